@@ -1,0 +1,39 @@
+"""Raising the precision until a point is decided."""
+
+from dataclasses import replace
+
+from chungcheck.certify.judge import Judge, Outcome, Status
+from chungcheck.certify.mean_value import MeanValueRun
+from chungcheck.evaluate.balls import Balls
+from chungcheck.evaluate.evaluator import Meter, OutOfSteps
+from chungcheck.evaluate.run import Point, Run
+from chungcheck.evaluate.truth import Doubt
+from chungcheck.language.claim import Claim
+
+PRECISIONS = (128, 512, 2048)
+_SHRINKING = 2**64
+
+
+def certify(claim: Claim, point: Point, meter: Meter | None = None) -> Outcome:
+    """Raises `Missing` if the point is incomplete."""
+    before: list[Doubt] = []
+    for bits in PRECISIONS:
+        run = (Run if bits == PRECISIONS[0] else MeanValueRun)(claim, point, Balls(bits), meter)
+        judge = Judge(run)
+        try:
+            outcome = judge.outcome()
+        except OutOfSteps:
+            return Outcome(Status.UNDECIDED, point, bits, reason="the horizon is too long for the budget")
+        if outcome.status is not Status.UNDECIDED:
+            return outcome
+        if bits == PRECISIONS[-1] and judge.only_doubts and _are_ties(judge.doubts, before):
+            return replace(outcome, status=Status.TIE, reason="", ties=len(judge.doubts))
+        before = judge.doubts
+    return outcome
+
+
+def _are_ties(doubts: list[Doubt], before: list[Doubt]) -> bool:
+    """A difference is taken for 0 if its ball kept shrinking around 0. That clears only a show that allows 0."""
+    if not before or not all(doubt.if_tied for doubt in doubts):
+        return False
+    return bool(max(doubt.radius for doubt in doubts) * _SHRINKING < max(doubt.radius for doubt in before))

@@ -1,0 +1,1 @@
+"""The meaning of a claim at one point, in any arithmetic."""

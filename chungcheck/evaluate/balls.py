@@ -1,0 +1,51 @@
+"""Arb balls: every result contains the true value."""
+
+from contextlib import AbstractContextManager
+from fractions import Fraction
+
+from flint import arb, ctx
+
+from chungcheck.evaluate.arithmetic import Arithmetic, Number, Unresolved, fraction
+
+
+class Balls(Arithmetic):
+    def precision(self) -> AbstractContextManager[object]:
+        manager: AbstractContextManager[object] = ctx.workprec(self.bits)
+        return manager
+
+    def _from_rational(self, x: Number) -> Number:
+        return arb(x)
+
+    def _call(self, function: str, *args: Number) -> Number:
+        value = arb.cos_pi_fmpq(*args) if function == "cos_pi" else getattr(arb, function)(*args)
+        if not value.is_finite():
+            raise Unresolved
+        return value
+
+    def _floor(self, x: Number) -> int:
+        whole = x.floor().unique_fmpz()
+        if whole is None:
+            raise Unresolved
+        return int(whole)
+
+    def _between(self, a: Number, b: Number) -> Number:
+        return a.union(b)
+
+    def ends(self, x: Number) -> tuple[Fraction, Fraction]:
+        """Rationals below and above `x`; the same one twice if `x` is rational."""
+        if (value := fraction(x)) is not None:
+            return value, value
+        ball = self.inexact(x)
+        if not abs(ball) < _HUGE:
+            raise Unresolved
+        return _rational(ball.lower(), -1), _rational(ball.upper(), 1)
+
+
+_HUGE = arb(2) ** 8192
+
+
+def _rational(point: Number, outward: int) -> Fraction:
+    mantissa, exponent = map(int, point.man_exp())
+    if exponent < -40_000:  # too small to write out
+        return Fraction(outward, 2**20_000) if mantissa * outward > 0 else Fraction(0)
+    return mantissa * Fraction(2) ** exponent

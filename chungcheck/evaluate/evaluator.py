@@ -1,0 +1,162 @@
+"""The value of an expression. A tree becomes nested closures once, which then run at every index."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from flint import fmpq
+
+from chungcheck.evaluate.arithmetic import Arithmetic, Number, Undefined, exact
+from chungcheck.evaluate.truth import both, compare, either, negate
+from chungcheck.language import limits
+from chungcheck.language.claim import Claim, Loop
+from chungcheck.language.operations import EMPTY_FOLD
+from chungcheck.language.tree import COMPARISONS, Node
+
+Scope = dict[str, Number]
+Code = Callable[[Scope], Any]
+
+
+class OutOfSteps(Exception):
+    """The evaluation is longer than its budget."""
+
+
+class Meter:
+    """Counts loop steps. Budgets are in steps, not seconds, so that a seed reproduces a run."""
+
+    def __init__(self, limit: float = 4 * limits.HORIZON) -> None:
+        self.limit, self.steps = limit, 0
+
+    def spend(self, steps: int) -> None:
+        if self.steps + steps > self.limit:
+            raise OutOfSteps
+        self.steps += steps
+
+
+class Evaluator(ABC):
+    def __init__(self, claim: Claim, arithmetic: Arithmetic, meter: Meter | None = None) -> None:
+        self.claim, self.arithmetic, self.meter = claim, arithmetic, meter or Meter()
+        self._code: dict[Node, Code] = {}
+
+    @abstractmethod
+    def read(self, name: str, index: int | None) -> Number:
+        """The value of a variable or of an element."""
+
+    def value(self, node: Node, scope: Scope | None = None) -> Any:
+        """A number, or the `Truth` of a condition."""
+        return self.code(node)(scope or {})
+
+    def span(self, first: Node, last: Node, scope: Scope) -> range:
+        start = self.arithmetic.whole(self.value(first, scope))
+        if start is None:
+            raise Undefined("a range that starts at a fraction")
+        return range(start, max(start, int(self.arithmetic.floor(self.value(last, scope)).p) + 1))
+
+    def instances(self, loops: Sequence[Loop], scope: Scope | None = None) -> Iterator[Scope]:
+        if not loops:
+            yield scope or {}
+            return
+        loop, scope = loops[0], scope or {}
+        span = self.span(loop.first, loop.last, scope)
+        self.meter.spend(span.stop - span.start)
+        for index in span:
+            inner = {**scope, loop.index: fmpq(index)}
+            yield from self.instances(loops[1:], inner) if len(loops) > 1 else (inner,)
+
+    def index(self, value: Number) -> int:
+        index = self.arithmetic.whole(value)
+        if index is None or index < 0:
+            raise Undefined("a negative or fractional index")
+        return index
+
+    def code(self, node: Node) -> Code:
+        code = self._code.get(node)
+        if code is None:
+            code = self._translate(node)
+            code = self._code[node] = code if node.free or node.op == "num" else _once(code)
+        return code
+
+    def _translate(self, node: Node) -> Code:
+        op, name, arithmetic = node.op, node.name, self.arithmetic
+        args = [self.code(arg) for arg in node.args]
+        match op, args:
+            case "num", _:
+                number = exact(node.value)
+                return lambda scope: number
+            case "local", _:
+                return lambda scope: scope[name]
+            case "var", _:
+                return lambda scope: self.read(name, None)
+            case "element", [a]:
+                return lambda scope: self.read(name, self.index(a(scope)))
+            case "call", _:
+                return self._call(name, args)
+            case "fold", _:
+                return self._fold(node)
+            case "if", [condition, a, b]:
+                return lambda scope: a(scope) if condition(scope) else b(scope)
+            case "not", [a]:
+                return lambda scope: negate(a(scope))
+            case "and", [a, b]:
+                return lambda scope: both(a(scope), lambda: b(scope))
+            case "or", [a, b]:
+                return lambda scope: either(a(scope), lambda: b(scope))
+            case "implies", [a, b]:
+                return lambda scope: either(negate(a(scope)), lambda: b(scope))
+            case _, [a, b] if op in COMPARISONS:
+                return lambda scope: compare(arithmetic, op, a(scope), b(scope))
+        function = getattr(arithmetic, op)
+        match args:
+            case [a, b]:
+                return lambda scope: function(a(scope), b(scope))
+            case [a]:
+                return lambda scope: function(a(scope))
+        return lambda scope: function()
+
+    def _call(self, name: str, args: list[Code]) -> Code:
+        let = self.claim.lets[name]
+        body, pairs = self.code(let.body), list(zip(let.parameters, args, strict=True))
+        if let.indexed:
+            return lambda scope: body({let.parameters[0]: fmpq(self.index(args[0](scope)))})
+        return lambda scope: body({parameter: arg(scope) for parameter, arg in pairs})
+
+    def _fold(self, node: Node) -> Code:
+        """Keeps the partial results, so that a running sum costs one term a step."""
+        body, combine = self.code(node.args[2]), getattr(self.arithmetic, node.kind)
+        outer = sorted(node.args[2].free - {node.name})
+        known_start, known_outer = 0, [None] * len(outer)
+        known: list[Number] = []
+
+        def code(scope: Scope) -> Number:
+            nonlocal known_start, known_outer, known
+            span = self.span(node.args[0], node.args[1], scope)
+            count = span.stop - span.start
+            if not count:
+                if node.kind not in EMPTY_FOLD:
+                    raise Undefined(f"an empty {node.kind}")
+                return fmpq(EMPTY_FOLD[node.kind])
+            if span.start != known_start or any(scope[n] is not v for n, v in zip(outer, known_outer, strict=True)):
+                known_start, known_outer, known = span.start, [scope[n] for n in outer], []
+            partial = known  # a term may read an element whose recursion runs this very fold
+            if count > len(partial) + self.meter.limit:
+                raise OutOfSteps
+            while (done := len(partial)) < count:
+                self.meter.spend(1)
+                term = body({**scope, node.name: fmpq(span.start + done)})
+                if len(partial) == done:
+                    partial.append(combine(partial[-1], term) if done else term)
+            return partial[count - 1]
+
+        return code
+
+
+def _once(code: Code) -> Code:
+    value = None
+
+    def cached(scope: Scope) -> Any:
+        nonlocal value
+        if value is None:
+            value = code(scope)
+        return value
+
+    return cached

@@ -1,0 +1,186 @@
+"""From syntax to trees: resolving names, and telling conditions from numbers."""
+
+import math
+import unicodedata
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from lark import Token
+
+from chungcheck.language import limits
+from chungcheck.language.claim import Let, Loop, Unknown
+from chungcheck.language.derivative import NotDifferentiable, derivative
+from chungcheck.language.errors import ClaimError, Place
+from chungcheck.language.expand import Expander
+from chungcheck.language.lines import Line
+from chungcheck.language.names import Names
+from chungcheck.language.operations import FOLDS, OPERATIONS
+from chungcheck.language.syntax import Syntax
+from chungcheck.language.tree import CONDITIONS, ZERO, Node, apply, element, fold, lift, local, var
+
+Scope = tuple[str, ...]
+RELATIONS = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="}
+_ALIASES = {"ln": "log", "π": "pi"}
+_MINUS_SIGNS = str.maketrans("−–", "--")
+
+
+def constant(node: Node) -> Fraction | None:
+    """The value of plain arithmetic on literals."""
+    if node.op == "num":
+        return node.value
+    if node.op not in ("add", "sub", "mul", "div", "neg", "pow"):
+        return None
+    a = constant(node.args[0])
+    if a is None or node.op == "neg":
+        return None if a is None else -a
+    b = constant(node.args[1])
+    if b is None:
+        return None
+    if node.op == "pow":
+        defined = b.denominator == 1 and (a != 0 or b >= 0)
+        return a**b.numerator if defined and not _too_long(a, b) else None
+    return {"add": a + b, "sub": a - b, "mul": a * b, "div": a / b if b else None}[node.op]
+
+
+def _too_long(base: Fraction, exponent: Fraction) -> bool:
+    digits = math.log10(max(abs(base.numerator), base.denominator))
+    return abs(exponent) * Fraction(digits) > limits.LITERAL_DIGITS
+
+
+class Expressions:
+    """Builds the trees of one statement."""
+
+    def __init__(self, line: Line, names: Names) -> None:
+        self.line, self.names = line, names
+
+    def place(self, part: Syntax | Token) -> Place:
+        return self.line.at(part.start_pos if isinstance(part, Token) else part.meta.start_pos)
+
+    def number(self, syntax: Syntax, scope: Scope = ()) -> Node:
+        node = self._build(syntax, scope)
+        if node.op in CONDITIONS:
+            hint = "write `if COND then 1 else 0`"
+            raise ClaimError("a number is needed here, not a condition", self.place(syntax), hint)
+        return node
+
+    def condition(self, syntax: Syntax, scope: Scope) -> Node:
+        node = self._build(syntax, scope)
+        if node.op not in CONDITIONS:
+            hint = "compare it with something, as in `x <= 1`"
+            raise ClaimError("a condition is needed here, not a number", self.place(syntax), hint)
+        return node
+
+    def bind(self, name: Token, scope: Scope) -> Scope:
+        self.names.check_new(str(name), self.place(name), scope)
+        return (*scope, str(name))
+
+    def loops(self, clauses: list[Any], scope: Scope = ()) -> tuple[tuple[Loop, ...], Scope]:
+        loops = []
+        for name, first, last in (clause.children for clause in clauses):
+            if any(loop.index == name for loop in loops):
+                raise ClaimError(f"two `for` clauses use the index `{name}`", self.place(name))
+            loops.append(Loop(str(name), self.number(first, scope), self.number(last, scope)))
+            scope = self.bind(name, scope)
+        return tuple(loops), scope
+
+    def _build(self, syntax: Syntax, scope: Scope) -> Node:
+        parts: list[Any] = syntax.children
+        op = str(syntax.data)
+        match op:
+            case "number":
+                return self._literal(parts[0])
+            case "name" | "subscript" | "call":
+                return self._named(op, parts, scope)
+            case "fold":
+                if parts[0] not in FOLDS:
+                    raise ClaimError("only sum, prod, max and min take a `for`", self.place(parts[0]))
+                loops, inner = self.loops(parts[2:], scope)
+                body = self.number(parts[1], inner)
+                for loop in reversed(loops):
+                    body = fold(FOLDS[parts[0]], loop.index, loop.first, loop.last, body)
+                return body
+            case "chain":
+                sides = [self.number(side, scope) for side in parts[::2]]
+                relations = [RELATIONS.get(part.children[0], str(part.children[0])) for part in parts[1::2]]
+                return reduce(lambda a, b: apply("and", a, b), map(apply, relations, sides, sides[1:]))
+            case "if":
+                return apply("if", self.condition(parts[0], scope), *(self.number(p, scope) for p in parts[1:]))
+            case "and" | "or" | "not" | "implies":
+                return apply(op, *(self.condition(part, scope) for part in parts))
+            case "superscript":
+                size = self._literal(parts[1].update(value=parts[1].lstrip("⁻")))
+                return self._power(syntax, self.number(parts[0], scope), apply("neg", size) if "⁻" in parts[1] else size)
+            case "pow":
+                return self._power(syntax, *(self.number(part, scope) for part in parts))
+        return apply(op, *(self.number(part, scope) for part in parts))
+
+    def _literal(self, token: Token) -> Node:
+        text = unicodedata.normalize("NFKC", token).translate(_MINUS_SIGNS).lower()
+        if len(text) > limits.LITERAL_DIGITS or abs(int(text.partition("e")[2] or 0)) > limits.LITERAL_DIGITS:
+            raise ClaimError(f"a number may have {limits.LITERAL_DIGITS:,} digits", self.place(token))
+        return lift(Fraction(text))
+
+    def _power(self, syntax: Syntax, base: Node, exponent: Node) -> Node:
+        a, b = constant(base), constant(exponent)
+        if a is not None and b is not None and _too_long(a, b):
+            raise ClaimError(f"a number may have {limits.LITERAL_DIGITS:,} digits", self.place(syntax))
+        return apply("pow", base, exponent)
+
+    def _named(self, form: str, parts: list[Any], scope: Scope) -> Node:
+        place = self.place(parts[0])
+        name = self.names.spelling(str(parts[0]), place, scope)
+        primes = sum(len(part) for part in parts[1:] if isinstance(part, Token))
+        item = None if name in scope else self.names.declared.get(name)
+        builtin = _ALIASES.get(name, name)
+        if name in scope:
+            node, usage = local(name), ("name", 0)
+        elif isinstance(item, Unknown):
+            node, usage = (element(name, 0), ("subscript", 1)) if item.sequence else (var(name), ("name", 0))
+        elif isinstance(item, Let):
+            count = len(item.parameters)
+            node, usage = Node("call", name=name), ("subscript" if item.indexed else "call" if count else "name", count)
+        elif builtin in OPERATIONS and not OPERATIONS[builtin].symbol:
+            node, usage = Node(builtin), ("name" if builtin == "pi" else "call", OPERATIONS[builtin].arity)
+        elif name in FOLDS:
+            raise ClaimError(f"`{name}` needs a range", place, f"write `{name}(a[i] for i in 1..K)`")
+        else:
+            raise self.names.undeclared(name, place, scope)
+        args = [self.number(part, scope) for part in parts[1:] if not isinstance(part, Token)]
+        if primes:
+            if not isinstance(item, Let) or usage != ("call", 1):
+                raise ClaimError("only a `let` with one parameter has a derivative", place)
+            node = Node("call", name=self._derived(item, primes, place))
+        if node.op in ("min", "max") and form == "call" and len(args) > 2:
+            return reduce(node.over, args)
+        if (form, len(args)) != usage:
+            raise _misused(name, usage, place)
+        return node.over(*args)
+
+    def _derived(self, let: Let, order: int, place: Place) -> str:
+        """Declares `r'` as one more `let`, the first time that it is used."""
+        declared = self.names.declared
+        if order > 2:
+            raise ClaimError("only first and second derivatives are supported", place)
+        for _ in range(order):
+            name = f"{let.name}'"
+            body = Expander({k: v for k, v in declared.items() if isinstance(v, Let)}).expression(let.body)
+            try:
+                slope = derivative(body, let.parameters[0])
+            except NotDifferentiable:
+                hint = "its parameter decides an `if`, an index or a range: write the derivative as a `let`"
+                raise ClaimError(f"cannot differentiate `{let.name}`", place, hint) from None
+            # The zero keeps the derivative undefined wherever the function is.
+            let = Let(name, let.parameters, apply("add", apply("mul", ZERO, let.body), slope), place=place)
+            declared.setdefault(name, let)
+        return let.name
+
+
+def _misused(name: str, usage: tuple[str, int], place: Place) -> ClaimError:
+    if usage[0] == "name":
+        return ClaimError(f"`{name}` is a number", place, f"there is no implicit product: write `{name}*(...)`")
+    if usage[0] == "subscript":
+        return ClaimError(f"`{name}` is a sequence", place, f"write an element as `{name}[k]`")
+    count = "two or more" if name in ("min", "max") else usage[1]
+    hint = f"write `{name}({', '.join(['...'] * usage[1])})`"
+    return ClaimError(f"`{name}` is a function of {count} value{'' if count == 1 else 's'}", place, hint)

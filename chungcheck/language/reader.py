@@ -1,0 +1,212 @@
+"""From the statements of a claim to a `Claim`."""
+
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from lark import Token
+
+from chungcheck.language import limits
+from chungcheck.language.claim import Claim, Key, Let, Range, Statement, Unknown, key_text
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.expressions import RELATIONS, Expressions, constant
+from chungcheck.language.lines import DECLARATIONS, PROSE, Line, Section, read_text, sections
+from chungcheck.language.names import Names
+from chungcheck.language.syntax import Syntax, parse
+from chungcheck.language.tree import Node, walk
+
+EXPECTATIONS = ("refuted", "doubted", "vacuous")
+
+
+def read_file(path: Path) -> list[Claim]:
+    return read(read_text(path), str(path), path.parent)
+
+
+def read(text: str, file: str = "<text>", folder: Path = Path()) -> list[Claim]:
+    return [_Reader(section).claim() for section in sections(text, file, folder)]
+
+
+class _Reader:
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self.names = Names()
+        self.body: list[Unknown | Let | Statement] = []
+        self.prose: dict[str, list[str]] = {keyword: [] for keyword in PROSE}
+        self.expect: str | None = None
+        self.search: dict[str, Range] = {}
+        self.known: list[tuple[tuple[Key, Fraction], ...]] = []
+        self.sizes: dict[str, tuple[int, int]] = {}
+
+    def claim(self) -> Claim:
+        for line in self.section.lines:
+            if line.keyword in PROSE:
+                self.prose[line.keyword].append(line.words)
+            elif line.keyword in DECLARATIONS:
+                self._declaration(line)
+            elif line.keyword in ("assume", "show"):
+                self._statement(line)
+            elif line.keyword in ("let", "search", "expect", "known"):
+                getattr(self, f"_{line.keyword}")(line)
+            else:
+                raise ClaimError(f"`{line.keyword}` edits a line of a claim, below its `claim` line", line.at(0))
+        derivatives = [let for name, let in self.names.declared.items() if name.endswith("'")]
+        claim = Claim(
+            self.section.id,
+            (*self.body, *derivatives),
+            title="".join(self.prose["title"][-1:]),
+            source="".join(self.prose["source"][-1:]),
+            notes=tuple(self.prose["note"]),
+            expect=self.expect,
+            search=tuple(self.search.items()),
+            known=tuple(self.known),
+            place=self.section.place,
+        )
+        if not claim.shows:
+            raise ClaimError(f"claim {claim.id} has no `show`", claim.place, "add its conclusion: `show x <= 1`")
+        return replace(claim, warnings=(*self.names.warnings.values(), *self._unused(claim)))
+
+    def _declaration(self, line: Line) -> None:
+        words = [line.keyword]
+        while words[-1] != "sequence" and line.next_word in DECLARATIONS and "sequence" in line.words.split()[:3]:
+            words.append(line.next_word)
+            line = line.skip_word()
+        monotone = [word for word in words if word.startswith("non")]
+        if len(monotone) > ("sequence" in words):
+            raise ClaimError("only a sequence is monotone", line.at(0), "write `nondecreasing sequence a > 0`")
+        names, bounds = self._names_and_range(line)
+        for name in names:
+            place = line.at(name.start_pos)
+            unknown = Unknown(str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place)
+            self.names.declare(unknown, place)
+            self.body.append(unknown)
+
+    def _names_and_range(self, line: Line) -> tuple[list[Token], Range]:
+        parts: list[Any] = parse(line, "declaration").children
+        build = Expressions(line, self.names)
+        if len(parts) == 1:
+            return parts[0].children, Range()
+        if parts[1].data == "interval":
+            opening, low, high, closing = parts[1].children
+            is_open = opening.children == ["("], closing.children == [")"]
+            bounds = Range(self._end(build, low, -1), self._end(build, high, 1), *is_open)
+        else:
+            token, end = parts[1].children
+            relation = RELATIONS.get(token, token)
+            if relation == "!=":
+                raise ClaimError("a RANGE is an interval", build.place(token), "write `assume x != 0` below")
+            if ">" in relation:
+                bounds = Range(low=self._end(build, end, -1), low_open=relation == ">")
+            else:
+                bounds = Range(high=self._end(build, end, 1), high_open=relation == "<")
+        self._measure(line, bounds.ends)
+        bounds = replace(bounds, low_open=bounds.low_open or not bounds.low)
+        return parts[0].children, replace(bounds, high_open=bounds.high_open or not bounds.high)
+
+    def _end(self, build: Expressions, syntax: Syntax, sign: int) -> Node | None:
+        size: Any = syntax.children[0] if syntax.data == "neg" else syntax
+        name = size.children[0] if size.data == "name" else ""
+        if name in ("inf", "∞") and name not in self.names.declared and (size is syntax) == (sign > 0):
+            return None
+        return build.number(syntax)
+
+    def _let(self, line: Line) -> None:
+        syntax = parse(line, "definition")
+        parts: list[Any] = syntax.children
+        build = Expressions(line, self.names)
+        scope: tuple[str, ...] = ()
+        for parameter in parts[1].children if syntax.data == "function" else parts[1:-1]:
+            if parameter in scope:
+                raise ClaimError(f"two parameters are called `{parameter}`", build.place(parameter))
+            scope = build.bind(parameter, scope)
+        name, place = str(parts[0]), build.place(parts[0])
+        try:
+            let = Let(name, scope, build.number(parts[-1], scope), syntax.data == "indexed", place)
+        except ClaimError as error:
+            if error.message != f"`{name}` is not declared":
+                raise
+            hint = f"for a recursion, declare `sequence {name}` and `assume {name}[k+1] = ...`"
+            raise ClaimError("a `let` cannot call itself", error.place, hint) from None
+        self._measure(line, [let.body])
+        self.names.declare(let, place)
+        self.body.append(let)
+
+    def _statement(self, line: Line) -> None:
+        parts: list[Any] = parse(line, "quantified").children
+        build = Expressions(line, self.names)
+        loops, scope = build.loops(parts[1:])
+        if line.label and any(isinstance(old, Statement) and old.label == line.label for old in self.body):
+            raise ClaimError(f"two lines have the label `{line.label}`", line.at(0))
+        statement = Statement(line.keyword, build.condition(parts[0], scope), loops, line.label, line.at())
+        self._measure(line, statement.nodes)
+        self.body.append(statement)
+
+    def _search(self, line: Line) -> None:
+        names, bounds = self._names_and_range(line)
+        if len(bounds.ends) != 2 or any(node.op == "element" for node in walk(*bounds.ends)):
+            raise ClaimError("`search` takes an interval of numbers", line.at(), "write `search K in [1, 100]`")
+        for token in names:
+            place = line.at(token.start_pos)
+            name = self.names.spelling(str(token), place)
+            if name not in self.names.declared:
+                raise self.names.undeclared(name, place)
+            if isinstance(self.names.declared[name], Let):
+                raise ClaimError(f"`{name}` is a `let`; only variables and sequences are searched", place)
+            self.search[name] = bounds
+
+    def _expect(self, line: Line) -> None:
+        if line.words not in EXPECTATIONS:
+            raise ClaimError("this is no verdict to expect", line.at(), f"write one of {', '.join(EXPECTATIONS)}")
+        self.expect = line.words
+
+    def _known(self, line: Line) -> None:
+        build = Expressions(line, self.names)
+        point: dict[Key, Fraction] = {}
+        assignments: list[Any] = parse(line, "values").children
+        for left, right in (assignment.children for assignment in assignments):
+            target, value = build.number(left), constant(build.number(right))
+            index = constant(target.args[0]) if target.op == "element" else None
+            if value is None or not (target.op == "var" or (index is not None and index.denominator == 1)):
+                hint = "write `known c = 2, q = 1/2, a[0] = 1`"
+                raise ClaimError("`known` gives rational values to variables and elements", build.place(left), hint)
+            key = (target.name, None if index is None else int(index))
+            if key in point:
+                raise ClaimError(f"`{key_text(key)}` is given twice", build.place(left))
+            point[key] = value
+        self.known.append(tuple(point.items()))
+
+    def _measure(self, line: Line, roots: list[Node]) -> None:
+        """Refuse what would be too large with its `let`s written out."""
+
+        def size(node: Node) -> tuple[int, int]:
+            inner = [size(arg) for arg in node.args]
+            count, depth = 1 + sum(n for n, _ in inner), 1 + max((d for _, d in inner), default=0)
+            let = self.names.declared.get(node.name)
+            if node.op == "call" and isinstance(let, Let):
+                if let.name not in self.sizes:
+                    self.sizes[let.name] = size(let.body)
+                count, depth = count + self.sizes[let.name][0], depth + self.sizes[let.name][1]
+            return count, depth
+
+        for count, depth in map(size, roots):
+            if count > limits.EXPANDED_NODES or depth > limits.NESTING:
+                limit = f"{limits.EXPANDED_NODES:,} operations and {limits.NESTING} levels"
+                raise ClaimError(f"with its `let`s written out, this passes the limit of {limit}", line.at())
+
+    def _unused(self, claim: Claim) -> list[str]:
+        roots = [node for statement in claim.assumptions + claim.shows for node in statement.nodes]
+        used: set[str] = set()
+        while roots:
+            fresh = {node.name for node in walk(*roots) if node.op in ("var", "element", "call")} - used
+            used |= fresh
+            roots = [claim.lets[name].body for name in fresh if name in claim.lets]
+            roots += [end for name in fresh if name in claim.unknowns for end in claim.unknowns[name].range.ends]
+        used |= {name.rstrip("'") for name in used}
+        # A definition that several claims share need not serve each of them.
+        here = self.section.place
+        return [
+            f"{item.place}: `{name}` is never used"
+            for name, item in self.names.declared.items()
+            if name not in used and item.place
+            if isinstance(item, Unknown) or (item.place.file == here.file and item.place.line > here.line)
+        ]

@@ -1,0 +1,86 @@
+"""Parsing one statement, with a hint for each mistake that people commonly make."""
+
+import re
+import unicodedata
+from functools import cache
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from chungcheck.language import limits
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.lines import KEYWORDS, Line
+
+Syntax = Tree[Token]
+
+_EXAMPLES = {
+    "declaration": "a declaration reads `real x, y > 0` or `integer K in [1, 100]`",
+    "definition": "a definition reads `let c = 2`, `let f(x) = x^2` or `let alpha[k] = 1/k`",
+    "quantified": "a condition reads `a[k] <= 1/k for k in 1..K`",
+    "values": "a point reads `known c = 2, q = 1/2, a[0] = 1`",
+}
+# What stands before the error, what stands at it, and what to tell the user.
+_HINTS = [
+    ("", r"\\", "LaTeX commands are not read: write `alpha` or `α`, `a/b`, `<=` and `*`"),
+    (r"_", r"[{(]", "write an element with square brackets, as in `a[k+1]`"),
+    ("", r"[{}]", "group with round brackets, as in `x^(k+1)` and `max(a, b)`"),
+    ("", r"[|‖]", "write `abs(x)` for an absolute value, and `or` between conditions"),
+    ("", r"&", "write `and`"),
+    ("", r"%", "write `k mod N` for a remainder; a comment starts with `#`"),
+    ("", r":=", "write `=`"),
+    (r"=", r"=", "equality is a single `=`"),
+    (r"=", r"[<>]", "write `<=`, `>=` or `implies`"),
+    (r"\d", r",\d", "write a decimal point, as in `0.5`, and no separator between thousands"),
+    ("", r"\.\.\.|…", "a range has two dots, as in `1..K`"),
+    (r"for\s+\w+\s*", r"=|[<>≤≥]", "write `for k in 0..K`"),
+    (r"for\s+(all|each|every)\s+", "", "write `for k in 0..K`"),
+    (r"\n\s+", rf"({'|'.join(KEYWORDS)})\s", "an indented line continues the one before: remove the indent"),
+    (r"(?<!\w)(in|if|then|else|for|and|or|not|mod|implies)\s*", r"[\w(]", ""),
+    (r"[\w)\]]\s*", r"(?!(in|if|then|else|for)\b)[\w(√]", "there is no implicit product: write `2*x`, `a*(b + c)`"),
+    (r"[-+*/^(]\s*", r"\[", "square brackets are for elements: group with round ones"),
+]
+
+
+@cache
+def _parser() -> Lark:
+    start = list(_EXAMPLES)
+    return Lark.open_from_package(
+        "chungcheck.language", "grammar.lark", parser="lalr", lexer="basic", start=start, propagate_positions=True
+    )
+
+
+def parse(line: Line, start: str) -> Syntax:
+    try:
+        tree = _parser().parse(line.text, start=start)
+    except UnexpectedInput as error:
+        raise _explained(error, line, start) from None
+    level = [tree]
+    for _ in range(limits.NESTING):
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+    if level or _bracket_depth(line.text) > limits.NESTING:
+        raise ClaimError(f"an expression may nest {limits.NESTING} levels deep", line.at())
+    return tree
+
+
+def _bracket_depth(text: str) -> int:
+    depth = deepest = 0
+    for bracket in re.findall(r"[()]", text):
+        depth += 1 if bracket == "(" else -1
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _explained(error: UnexpectedInput, line: Line, start: str) -> ClaimError:
+    offset = error.pos_in_stream or 0
+    if isinstance(error, UnexpectedCharacters):
+        name = "" if error.char.isascii() else f" ({unicodedata.name(error.char, 'unnamed').lower()})"
+        message = f"unexpected character `{error.char}`{name}"
+    elif isinstance(error, UnexpectedToken) and error.token.type != "$END":
+        message = f"unexpected `{error.token[:40]}`"
+    else:
+        message, offset = "the statement ends too early", len(line.text)
+    before, after = line.text[max(offset - 80, 0) : offset], line.text[offset:]
+    hints = (hint for left, right, hint in _HINTS if re.search(rf"(?:{left})\Z", before) and re.match(right, after))
+    hint = next(hints, "")
+    if not hint and start != "declaration" and line.text.count("(") != line.text.count(")"):
+        hint = "the round brackets do not match"
+    return ClaimError(message, line.at(offset), hint or _EXAMPLES[start])
