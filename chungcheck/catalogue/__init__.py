@@ -13,7 +13,9 @@ FOLDER = Path(__file__).parent
 @cache
 def files() -> dict[str, Path]:
     """The file of each id, found without parsing any formula."""
-    paths = sorted(FOLDER.glob("*.claim"), key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(3), path.name))
+    paths = sorted(
+        FOLDER.glob("*.claim"), key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(3), path.name)
+    )
     return {id: path for path in paths for id in re.findall(r"(?m)^claim (\S+)", path.read_text("utf-8"))}
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
 
-from chungcheck.evaluate.arithmetic import Number, Undefined, Unresolved
-from chungcheck.evaluate.evaluator import Scope
-from chungcheck.evaluate.run import Point, Run
-from chungcheck.evaluate.truth import Doubt, Truth, compare
 from chungcheck.language.claim import Statement, Unknown, key_text
 from chungcheck.language.tree import Node, conjuncts, local
+from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
+from chungcheck.numerics.evaluator import Scope
+from chungcheck.numerics.run import Point, Run
+from chungcheck.numerics.truth import Doubt, Truth, compare
 
 
 class Status(StrEnum):
@@ -93,14 +93,18 @@ class Judge:
         if unknown.monotone:
             ordered: list[Number] = [values[index] for index in sorted(values, key=lambda index: index or 0)]
             for earlier, later in pairwise(ordered):
-                self._require(compare(run.arithmetic, unknown.order, later, earlier), f"it is not {unknown.monotone}")
+                self._require(
+                    compare(run.arithmetic, unknown.order, later, earlier), f"it is not {unknown.monotone}"
+                )
 
     def _require(self, truth: Truth, failure: str) -> None:
         """A tie admits nothing, but a later line may still refuse the point outright."""
         if truth is False:
             raise _Refused(failure)
         if truth is not True:
-            self._unsure = self._unsure or self._here(Status.UNDECIDED, "its two sides are too close to tell apart")
+            self._unsure = self._unsure or self._here(
+                Status.UNDECIDED, "its two sides are too close to tell apart"
+            )
 
     def _shows(self) -> Outcome:
         """Evaluates every instance, even after a violation, so that every element that they read exists."""
@@ -126,7 +130,9 @@ class Judge:
                     note("unresolved", Status.UNDECIDED, "it could not be evaluated at this precision")
                 else:
                     if truth is False and "false" not in found:
-                        false = (part for part in conjuncts(show.condition) if self.run.value(part, scope) is False)
+                        false = (
+                            part for part in conjuncts(show.condition) if self.run.value(part, scope) is False
+                        )
                         note("false", Status.VIOLATED, "", next(false))
                     elif isinstance(truth, Doubt):
                         self.doubts.append(truth)
@@ -137,4 +143,6 @@ class Judge:
 
     def _here(self, status: Status, reason: str, link: Node | None = None) -> Outcome:
         indices = {name: int(value.p) for name, value in self._scope.items()}
-        return Outcome(status, self.run.point, self.run.arithmetic.bits, False, self._line, indices, link, reason)
+        return Outcome(
+            status, self.run.point, self.run.arithmetic.bits, False, self._line, indices, link, reason
+        )

@@ -8,20 +8,22 @@ from functools import lru_cache
 
 from flint import arb
 
-from chungcheck.evaluate.arithmetic import Number, Undefined, Unresolved
-from chungcheck.evaluate.evaluator import Scope
-from chungcheck.evaluate.run import Recursion, Run
 from chungcheck.language.claim import Claim
 from chungcheck.language.derivative import NotDifferentiable, derivative
 from chungcheck.language.expand import Expander
 from chungcheck.language.tree import Node, local, substitute, walk
+from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
+from chungcheck.numerics.evaluator import Scope
+from chungcheck.numerics.run import Recursion, Run
 
 
 @lru_cache(maxsize=64)
 def _linearised(claim: Claim, formula: Node) -> tuple[Node, list[tuple[str, Node, Node]]]:
     """The step as a function of its elements, and the name, the node and the partial derivative of each."""
     body = Expander(claim.lets).expression(formula)
-    elements = [node for node in walk(body) if node.op == "element" and node.free and node.free <= formula.free]
+    elements = [
+        node for node in walk(body) if node.op == "element" and node.free and node.free <= formula.free
+    ]
     names = {node: local(f"#{number}") for number, node in enumerate(elements)}
     step = substitute(body, names)
     try:

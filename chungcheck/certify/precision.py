@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from chungcheck.certify.judge import Judge, Outcome, Status
 from chungcheck.certify.mean_value import MeanValueRun
-from chungcheck.evaluate.balls import Balls
-from chungcheck.evaluate.evaluator import Meter, OutOfSteps
-from chungcheck.evaluate.run import Point, Run
-from chungcheck.evaluate.truth import Doubt
 from chungcheck.language.claim import Claim
+from chungcheck.numerics.balls import Balls
+from chungcheck.numerics.evaluator import Meter, OutOfSteps
+from chungcheck.numerics.run import Point, Run
+from chungcheck.numerics.truth import Doubt
 
 PRECISIONS = (128, 512, 2048)
 _SHRINKING = 2**64

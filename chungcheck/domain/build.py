@@ -11,12 +11,12 @@ from chungcheck.certify.precision import PRECISIONS
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import HIGHEST, LOWEST, Room, Wish
 from chungcheck.domain.solve import Bound
-from chungcheck.evaluate.arithmetic import Number, Undefined, Unresolved, exact, fraction
-from chungcheck.evaluate.balls import Balls
-from chungcheck.evaluate.evaluator import Meter, OutOfSteps, Scope
-from chungcheck.evaluate.run import Cycle, Point, Run
 from chungcheck.language.claim import Key
 from chungcheck.language.links import Link
+from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved, exact, fraction
+from chungcheck.numerics.balls import Balls
+from chungcheck.numerics.evaluator import Meter, OutOfSteps, Scope
+from chungcheck.numerics.run import Cycle, Point, Run
 
 # Gets the key, a function that gives its room, and whether a recursion sets it. None follows the recursion.
 Chooser = Callable[[Key, Callable[[], Room], bool], Wish | None]
@@ -140,7 +140,7 @@ class _Builder(Run):
             return at.value
         value = fraction(at.value) if at and at.bound.op == "=" else None
         if value is None:
-            value = self._room(name, low, high).nearest(wish)
+            value = self._room(name, low, high).nearest(HIGHEST if wish is None else wish)
         if value is None:
             raise dead_end
         self.chosen[key] = value
@@ -154,4 +154,6 @@ class _Builder(Run):
         rational = type(at.value) is fmpq
         if key[1] is None or (self.claim.unknowns[key[0]].integer and rational):
             return not rational
-        return _is_recursion(at.bound) and (at.bound.op == "=" or key not in self.plan.scalars or not rational)
+        return _is_recursion(at.bound) and (
+            at.bound.op == "=" or key not in self.plan.scalars or not rational
+        )

@@ -1,6 +1,7 @@
 """Sums with rational coefficients, to compare and tidy indices."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from chungcheck.language.tree import ONE, ZERO, Node
 
@@ -8,26 +9,31 @@ Linear = dict[Node, Fraction]  # the constant is the coefficient of ONE
 
 
 def linear(node: Node) -> Linear:
+    return dict(_linear(node))
+
+
+@lru_cache(maxsize=4096)
+def _linear(node: Node) -> Linear:
+    parts: list[tuple[Node, Fraction | int]]
+    match node.op, node.args:
+        case "num", _:
+            return {ONE: node.value} if node.value else {}
+        case "neg", [a]:
+            parts = [(a, -1)]
+        case "add" | "sub", [a, b]:
+            parts = [(a, 1), (b, 1 if node.op == "add" else -1)]
+        case "mul", [a, b] if "num" in (a.op, b.op):
+            parts = [(b, a.value) if a.op == "num" else (a, b.value)]
+        case "div", [a, b] if b.op == "num" and b.value:
+            parts = [(a, 1 / b.value)]
+        case _:
+            return {node: Fraction(1)}
     form: Linear = {}
-
-    def add(part: Node, scale: Fraction) -> None:
-        match part.op, part.args:
-            case "num", _:
-                form[ONE] = form.get(ONE, 0) + scale * part.value
-            case "neg", [a]:
-                add(a, -scale)
-            case "add" | "sub", [a, b]:
-                add(a, scale)
-                add(b, scale if part.op == "add" else -scale)
-            case "mul", [a, b] if "num" in (a.op, b.op):
-                add(b, scale * a.value) if a.op == "num" else add(a, scale * b.value)
-            case "div", [a, b] if b.op == "num" and b.value:
-                add(a, scale / b.value)
-            case _:
-                form[part] = form.get(part, 0) + scale
-
-    add(node, Fraction(1))
-    return {part: scale for part, scale in form.items() if scale}
+    for part, factor in parts:
+        for term, scale in _linear(part).items():
+            scale = scale if factor == 1 else scale * factor
+            form[term] = form[term] + scale if term in form else scale
+    return {term: scale for term, scale in form.items() if scale}
 
 
 def total(form: Linear) -> Node:

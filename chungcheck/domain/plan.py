@@ -15,7 +15,19 @@ from chungcheck.language.claim import Claim, Key, Loop, Range
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.links import Link, links, show_links
-from chungcheck.language.tree import TRUE, ZERO, Node, apply, element, lift, local, rewrite, substitute, var, walk
+from chungcheck.language.tree import (
+    TRUE,
+    ZERO,
+    Node,
+    apply,
+    element,
+    lift,
+    local,
+    rewrite,
+    substitute,
+    var,
+    walk,
+)
 
 _MOST_HEADS = 16
 
@@ -43,7 +55,9 @@ class Plan:
         self.boxes = {name: expander.range(box) for name, box in claim.search}
         self.signs = Signs(self.ranges, (name for name, unknown in claim.unknowns.items() if unknown.integer))
         self.shows = [_tidied(link) for link in show_links(claim, expander)]
-        self.assumed = [_tidied(link) for statement in claim.assumptions for link in links(statement, expander)]
+        self.assumed = [
+            _tidied(link) for statement in claim.assumptions for link in links(statement, expander)
+        ]
         variables = [var(name) for name, unknown in claim.unknowns.items() if not unknown.sequence]
         given = [link for variable in variables for link in self._within(variable)] + self.assumed
         for link in given + self.shows:
@@ -58,7 +72,9 @@ class Plan:
         }
         self.checks: list[Link] = []
         given = self._plan_sequences(given)
-        heads = [element(name, index) for name, sequence in self.sequences.items() for index in sequence.heads]
+        heads = [
+            element(name, index) for name, sequence in self.sequences.items() for index in sequence.heads
+        ]
         given += [link for head in heads for link in self._within(head)]
         hints = [hint for link in self.checks for hint in self._at_the_ends(link)]
         plain = [link for link in given if self._is_scalar(link)]
@@ -88,7 +104,11 @@ class Plan:
 
     def _within(self, node: Node) -> list[Link]:
         ranges = [self.ranges[node.name], self.boxes.get(node.name, Range())]
-        return [Link(node, c.op, c.args[1]) for bounds in ranges for c in bounds.conditions(node)]
+        return [
+            Link(node, c.op, c.args[1], origins=(self.claim.unknowns[node.name],))
+            for bounds in ranges
+            for c in bounds.conditions(node)
+        ]
 
     def _horizons(self) -> list[str]:
         lasts = [loop.last for loop in self.signs.loops.values()]
@@ -96,7 +116,9 @@ class Plan:
         others += [node.args[0] for link in self.assumed + self.shows for node, _ in reads(link.nodes)]
         weights: Counter[str] = Counter()
         for weight, root in [*product([100], lasts), *product([1], others)]:
-            weights.update({n.name: weight for n in walk(root) if n.op == "var" and n.name in self.signs.integers})
+            weights.update(
+                {n.name: weight for n in walk(root) if n.op == "var" and n.name in self.signs.integers}
+            )
         # An index that is capped by another, as k by K, is not the length of the run.
         capped = {name for name in weights for end in [self.ranges[name].high] if end and end.op != "num"}
         return sorted(weights, key=lambda name: (name in capped, -weights[name]))
@@ -106,7 +128,11 @@ class Plan:
         box = self.boxes.get(node.name)
         if box and box.low is box.high:
             return 4
-        return (node.name in self.signs.integers) + (node.name in self.horizons) + ([node.name] == self.horizons[:1])
+        return (
+            (node.name in self.signs.integers)
+            + (node.name in self.horizons)
+            + ([node.name] == self.horizons[:1])
+        )
 
     def _is_scalar(self, link: Link) -> bool:
         return not link.loops and all(self.is_head(node) for node, _ in reads(link.nodes))
@@ -143,7 +169,9 @@ class Plan:
     def _measure(self, sequence: Sequence, everything: list[Link]) -> None:
         """Find the indices that are read, and which of them no rule can reach."""
         signs, name = self.signs, sequence.unknown.name
-        found = [(n.args[0], loops) for k in everything for n, loops in reads(k.nodes, k.loops) if n.name == name]
+        found = [
+            (n.args[0], loops) for k in everything for n, loops in reads(k.nodes, k.loops) if n.name == name
+        ]
         lows, highs = ([signs.extreme(index, sign, loops) for index, loops in found] for sign in (-1, 1))
         lowest = int(max(0, min((signs.interval(low)[0] for low in lows), default=0)))
         starts = [offset(rule.ends[0]) for rule in sequence.rules]
@@ -162,9 +190,12 @@ class Plan:
         sequence.last = signs.outermost(highs or [sequence.first - 1], 1)
         for rule in sequence.rules:
             first, last = rule.ends
-            spans = offset(first, sequence.first) == 0 and all(signs.nonnegative(tidy(last - h)) for h in highs)
+            spans = offset(first, sequence.first) == 0 and all(
+                signs.nonnegative(tidy(last - h)) for h in highs
+            )
             certain = any(bound.guard is TRUE for bound in rule.bounds[:1])
-            sequence.covered |= rule.leads and rule.stride == 1 and spans and certain
+            if rule.leads and rule.stride == 1 and spans and certain:
+                sequence.covered = sequence.covered or rule
 
     def _at_the_ends(self, link: Link) -> list[Link]:
         """A cap on every step size is most often decided at the first or the last one."""
@@ -193,5 +224,7 @@ def _tidied(link: Link) -> Link:
         return node.over(tidy(node.args[0])) if node.op == "element" else node
 
     left, right, guard = (rewrite(node, rule) for node in link.nodes[:3])
-    loops = tuple(Loop(loop.index, *(tidy(rewrite(e, rule)) for e in (loop.first, loop.last))) for loop in link.loops)
+    loops = tuple(
+        Loop(loop.index, *(tidy(rewrite(e, rule)) for e in (loop.first, loop.last))) for loop in link.loops
+    )
     return replace(link, left=left, right=right, guard=guard, loops=loops)

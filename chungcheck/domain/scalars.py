@@ -33,12 +33,17 @@ def consequences(bounds: list[Bound], signs: Signs) -> list[Link]:
             strict = low.op == ">" or high.op == "<"
             room = high.value - low.value
             if not (signs.positive(room) if strict else signs.nonnegative(room)):
-                needed.append(Link(low.value, "<" if strict else "<=", high.value, low.guard & high.guard))
+                op, origins = "<" if strict else "<=", low.link.origins + high.link.origins
+                needed.append(Link(low.value, op, high.value, low.guard & high.guard, origins=origins))
     return needed
 
 
 def assign(
-    unknowns: list[Node], links: list[Link], hints: list[Link], signs: Signs, reluctance: Callable[[Node], int]
+    unknowns: list[Node],
+    links: list[Link],
+    hints: list[Link],
+    signs: Signs,
+    reluctance: Callable[[Node], int],
 ) -> tuple[list[Scalar], list[Link]]:
     """The scalars in building order, and the links that are left to check. `hints` follow from other lines."""
     solution = cache(lambda link, unknown: solve(link, unknown, signs))
@@ -70,7 +75,9 @@ def assign(
         remaining.remove(unknown)
         solutions = solved(unknown)
         pending = [link for link in pending if link not in solutions]
-        checks += [k for k, found in solutions.items() if k not in optional and not (found and found.complete)]
+        checks += [
+            k for k, found in solutions.items() if k not in optional and not (found and found.complete)
+        ]
         bounds = [bound for found in solutions.values() if found for bound in found.bounds]
         scalars.append(Scalar(unknown, unknown.name in signs.integers, bounds))
         for link in consequences(bounds, signs):

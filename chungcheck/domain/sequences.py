@@ -45,7 +45,7 @@ class Sequence:
     heads: list[int] = field(default_factory=list)  # elements that are planned as scalars
     first: Node = field(default_factory=lambda: lift(0))  # the lowest index read, heads aside
     last: Node = field(default_factory=lambda: lift(0))
-    covered: bool = False  # a recursion sets every element but the heads
+    covered: Rule | None = None  # the recursion that sets every element but the heads
 
 
 class Rules:
@@ -64,21 +64,27 @@ class Rules:
             if link.left.op == "element" and (rule := self._accept(link, link.left, direct=True)):
                 found[link] = rule
         for link in links:
-            if link not in found and link.left.op == "element" and (link.op == "=" or link.left.name in terminal):
+            if (
+                link not in found
+                and link.left.op == "element"
+                and (link.op == "=" or link.left.name in terminal)
+            ):
                 rule = self._accept(link, link.left, direct=True, backward=True)
                 found |= {link: rule} if rule else {}
         for link in links:
             if link not in found and (rule := self._for_newest(link)):
                 found[link] = rule
         for sequence in self.sequences.values():
-            sequence.rules.sort(key=lambda rule: links.index(rule.bounds[0].link) if rule.bounds[0].link in links else -1)
+            sequence.rules.sort(
+                key=lambda rule: links.index(rule.bounds[0].link) if rule.bounds[0].link in links else -1
+            )
         return [link for link in links if link not in found or not found[link].complete]
 
     def add_monotone(self, sequence: Sequence, first: Node, last: Node) -> None:
         k = self._fresh()
         name, loop = sequence.unknown.name, Loop(k.name, first + 1, last)
         link = Link(element(name, k), sequence.unknown.order, element(name, k - 1), loops=(loop,))
-        self._accept(link, link.left, direct=True) or self._for_newest(link)
+        self._accept(link, link.left, direct=True, hint=True)
 
     def leave_room(self) -> None:
         """Cap a free element that would push a recursion out of its range, as s in r[k+1] <= r[k] - s[k]."""
@@ -177,7 +183,9 @@ class Rules:
 
         def rule(node: Node) -> Node:
             if node.op == "element":
-                return target if node.name == target.name and offset(node.args[0], target.args[0]) == 0 else node
+                return (
+                    target if node.name == target.name and offset(node.args[0], target.args[0]) == 0 else node
+                )
             if node.kind not in EMPTY_FOLD:
                 return node
             first, last, body = node.args
@@ -198,8 +206,8 @@ class Rules:
             for rule in sequence.rules
             for other, (low, high) in rule.reach
         ]
-        depends = _closure({(a, b) for a, b, _ in edges})
-        level = _closure({(a, b) for a, b, ahead in edges if -1 < ahead < INF})
+        depends = closure({(a, b) for a, b, _ in edges})
+        level = closure({(a, b) for a, b, ahead in edges if -1 < ahead < INF})
         for a, b, ahead in edges:
             turned = self.sequences[a].backward != self.sequences[b].backward
             if (b, a) in depends and (ahead > 0 or turned or (a, a) in level):
@@ -207,7 +215,7 @@ class Rules:
         return True
 
 
-def _closure(pairs: set[tuple[str, str]]) -> set[tuple[str, str]]:
+def closure(pairs: set[tuple[str, str]]) -> set[tuple[str, str]]:
     while more := {(a, d) for a, b in pairs for c, d in pairs if b == c} - pairs:
         pairs |= more
     return pairs

@@ -91,7 +91,9 @@ class Signs:
         part = max(moving, key=lambda p: names.index(p.name) if p.op == "local" else len(names))
         scale = form.pop(part)
         upward = scale * sign > 0
-        values = [self.extreme(total(form) + v * scale, sign, loops) for v in self._candidates(part, upward, loops)]
+        values = [
+            self.extreme(total(form) + v * scale, sign, loops) for v in self._candidates(part, upward, loops)
+        ]
         one_suffices = part.op == ("min" if upward else "max")
         return self.outermost(values, -sign if one_suffices else sign)
 
@@ -103,7 +105,7 @@ class Signs:
         if part.op == "mod":
             return [part.args[1] - 1 if upward else ZERO]
         if part.op == "element":
-            bounds = self.ranges[part.name]
+            bounds = self.ranges.get(part.name, Range())
             return [(bounds.high if upward else bounds.low) or (ONE * 64 if upward else ONE * -64)]
         loop = next(loop for loop in reversed(loops) if loop.index in part.free)
         if part.op == "local":
@@ -115,7 +117,9 @@ class Signs:
         kept: list[Node] = []
         for value in values:
             if not any(self.nonnegative(tidy((other - value) * sign)) for other in kept):
-                kept = [other for other in kept if not self.nonnegative(tidy((value - other) * sign))] + [value]
+                kept = [other for other in kept if not self.nonnegative(tidy((value - other) * sign))] + [
+                    value
+                ]
         result = kept[0]
         for value in kept[1:]:
             result = apply("max" if sign > 0 else "min", result, value)
@@ -163,7 +167,9 @@ def _times(a: Interval, b: Interval) -> Interval:
     low, high = _corners(operator.mul, a, b)
     signs = [1 if x[0] > 0 else -1 if x[1] < 0 else 0 for x in (a, b)]
     sign = signs[0] * signs[1]
-    return (max(low, _TINY), max(high, _TINY)) if sign > 0 else (low, min(high, -_TINY)) if sign else (low, high)
+    return (
+        (max(low, _TINY), max(high, _TINY)) if sign > 0 else (low, min(high, -_TINY)) if sign else (low, high)
+    )
 
 
 def _exp(a: Interval) -> Interval:

@@ -93,7 +93,9 @@ class _Solver:
                 for case, new in self._divided(c, op, guard):
                     self.isolate(u, new, b / c if a.op == "mul" else b * c, case)
             case "exp":
-                self.isolate(u, op, apply("log", b), self._needing(apply(">", b, 0), signs.positive(b), guard))
+                self.isolate(
+                    u, op, apply("log", b), self._needing(apply(">", b, 0), signs.positive(b), guard)
+                )
             case "log" | "log2":
                 self.complete &= signs.positive(u)
                 self.isolate(u, op, apply("exp", b) if a.op == "log" else apply("pow", 2, b), guard)
@@ -101,7 +103,9 @@ class _Solver:
                 self.complete &= signs.nonnegative(u)
                 self.isolate(u, op, b**2, self._needing(apply(">=", b, 0), signs.nonnegative(b), guard))
             case "pow" if not first and signs.nonnegative(c):
-                self.isolate(apply("exp", u * apply("log", c)), op, b, self._needing(apply(">", c, 0), False, guard))
+                self.isolate(
+                    apply("exp", u * apply("log", c)), op, b, self._needing(apply(">", c, 0), False, guard)
+                )
             case "pow" if first and (signs.nonnegative(u) or (c.op == "num" and c.value.denominator > 1)):
                 self.complete &= signs.nonnegative(u)
                 known = signs.nonnegative(b) if signs.positive(c) else signs.positive(b)
@@ -145,12 +149,12 @@ class _Solver:
         high = choose(apply(">", p, 0), q * -2 / (p + root), (root - p) / 2)
         low = choose(apply("<", p, 0), q * 2 / (root - p), (-p - root) / 2)
         if "<" in op:
+            self.isolate(self.x, op, high, guard)
             self.isolate(self.x, FLIPPED[op], low, guard)
-        elif not self.signs.nonnegative(self.x):
-            raise _Stuck  # two pieces, and no reason to drop one
+        elif self.signs.nonnegative(self.x):
+            self.isolate(self.x, op, high, guard & apply("<=", low, 0))
         else:
-            guard &= apply("<=", low, 0)
-        self.isolate(self.x, op, high, guard)
+            raise _Stuck  # two pieces, and no reason to drop one
 
     def _polynomial(self, node: Node) -> list[Node]:
         """Coefficients from degree 0 to at most 2."""

@@ -69,7 +69,7 @@ class Loop:
 
 @dataclass(frozen=True)
 class Statement:
-    """An `assume` or a `show`."""
+    """An `assume`, a `show`, or a `rate`: `show E = O(R)` is the rate E <= R, and Theta(R) the rate E = R."""
 
     keyword: str
     condition: Node
@@ -115,6 +115,10 @@ class Claim:
     @cached_property
     def shows(self) -> list[Statement]:
         return list(self._statements("show"))
+
+    @cached_property
+    def rates(self) -> list[Statement]:
+        return list(self._statements("rate"))
 
     def _statements(self, keyword: str) -> Iterator[Statement]:
         return (item for item in self.body if isinstance(item, Statement) and item.keyword == keyword)

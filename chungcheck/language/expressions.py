@@ -22,6 +22,7 @@ from chungcheck.language.tree import CONDITIONS, ZERO, Node, apply, element, fol
 Scope = tuple[str, ...]
 RELATIONS = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="}
 _ALIASES = {"ln": "log", "π": "pi"}
+_RATES = {"O": "<=", "𝒪": "<=", "Theta": "=", "Θ": "="}
 _MINUS_SIGNS = str.maketrans("−–", "--")
 
 
@@ -71,12 +72,28 @@ class Expressions:
             raise ClaimError("a condition is needed here, not a number", self.place(syntax), hint)
         return node
 
+    def rate(self, syntax: Syntax) -> Node | None:
+        """`E = O(R)` as E <= R, and `E = Theta(R)` as E = R."""
+        parts: list[Any] = syntax.children
+        if (
+            syntax.data != "chain"
+            or len(parts) != 3
+            or parts[2].data != "call"
+            or len(parts[2].children) != 2
+        ):
+            return None
+        name, inside = parts[2].children
+        relation = RELATIONS.get(parts[1].children[0], parts[1].children[0])
+        if name not in _RATES or name in self.names.declared or relation not in ("=", _RATES[name]):
+            return None
+        return apply(_RATES[name], self.number(parts[0]), self.number(inside))
+
     def bind(self, name: Token, scope: Scope) -> Scope:
         self.names.check_new(str(name), self.place(name), scope)
         return (*scope, str(name))
 
     def loops(self, clauses: list[Any], scope: Scope = ()) -> tuple[tuple[Loop, ...], Scope]:
-        loops = []
+        loops: list[Loop] = []
         for name, first, last in (clause.children for clause in clauses):
             if any(loop.index == name for loop in loops):
                 raise ClaimError(f"two `for` clauses use the index `{name}`", self.place(name))
@@ -105,12 +122,16 @@ class Expressions:
                 relations = [RELATIONS.get(part.children[0], str(part.children[0])) for part in parts[1::2]]
                 return reduce(lambda a, b: apply("and", a, b), map(apply, relations, sides, sides[1:]))
             case "if":
-                return apply("if", self.condition(parts[0], scope), *(self.number(p, scope) for p in parts[1:]))
+                return apply(
+                    "if", self.condition(parts[0], scope), *(self.number(p, scope) for p in parts[1:])
+                )
             case "and" | "or" | "not" | "implies":
                 return apply(op, *(self.condition(part, scope) for part in parts))
             case "superscript":
                 size = self._literal(parts[1].update(value=parts[1].lstrip("⁻")))
-                return self._power(syntax, self.number(parts[0], scope), apply("neg", size) if "⁻" in parts[1] else size)
+                return self._power(
+                    syntax, self.number(parts[0], scope), apply("neg", size) if "⁻" in parts[1] else size
+                )
             case "pow":
                 return self._power(syntax, *(self.number(part, scope) for part in parts))
         return apply(op, *(self.number(part, scope) for part in parts))
@@ -139,9 +160,16 @@ class Expressions:
             node, usage = (element(name, 0), ("subscript", 1)) if item.sequence else (var(name), ("name", 0))
         elif isinstance(item, Let):
             count = len(item.parameters)
-            node, usage = Node("call", name=name), ("subscript" if item.indexed else "call" if count else "name", count)
+            node, usage = (
+                Node("call", name=name),
+                ("subscript" if item.indexed else "call" if count else "name", count),
+            )
         elif builtin in OPERATIONS and not OPERATIONS[builtin].symbol:
             node, usage = Node(builtin), ("name" if builtin == "pi" else "call", OPERATIONS[builtin].arity)
+        elif name in _RATES and form == "call":
+            raise ClaimError(
+                f"`{name}(...)` cannot stand here", place, f"write `show y[K] = {name}(1/K)`, with no `for`"
+            )
         elif name in FOLDS:
             raise ClaimError(f"`{name}` needs a range", place, f"write `{name}(a[i] for i in 1..K)`")
         else:
@@ -178,7 +206,9 @@ class Expressions:
 
 def _misused(name: str, usage: tuple[str, int], place: Place) -> ClaimError:
     if usage[0] == "name":
-        return ClaimError(f"`{name}` is a number", place, f"there is no implicit product: write `{name}*(...)`")
+        return ClaimError(
+            f"`{name}` is a number", place, f"there is no implicit product: write `{name}*(...)`"
+        )
     if usage[0] == "subscript":
         return ClaimError(f"`{name}` is a sequence", place, f"write an element as `{name}[k]`")
     count = "two or more" if name in ("min", "max") else usage[1]

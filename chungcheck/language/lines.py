@@ -166,7 +166,9 @@ def sections(text: str, file: str, folder: Path) -> list[Section]:
         found[line.words] = Section(line.words, line.at())
         target = found[line.words].lines
     if shared and not found:
-        raise ClaimError("these statements belong to no claim", shared[0].at(0), "start with `claim my-lemma`")
+        raise ClaimError(
+            "these statements belong to no claim", shared[0].at(0), "start with `claim my-lemma`"
+        )
     for section in found.values():
         if len(shared) + len(section.lines) > limits.STATEMENTS:
             raise ClaimError(f"a claim may have {limits.STATEMENTS} statements", section.place)

@@ -1,8 +1,8 @@
 """Conditions taken apart into single comparisons, for whatever has to measure them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from chungcheck.language.claim import Claim, Loop, Statement
+from chungcheck.language.claim import Claim, Loop, Statement, Unknown
 from chungcheck.language.expand import Expander
 from chungcheck.language.tree import COMPARISONS, FLIPPED, NEGATED, TRUE, Node, apply
 
@@ -17,11 +17,16 @@ class Link:
     guard: Node = TRUE
     loops: tuple[Loop, ...] = ()
     statement: Statement | None = None  # as it was typed; None for a RANGE
+    origins: tuple[Statement | Unknown, ...] = field(
+        default=(), compare=False
+    )  # the lines that it follows from
 
     @property
     def ordered(self) -> tuple[Node, str, Node]:
         """With the side that should be smaller first."""
-        return (self.right, FLIPPED[self.op], self.left) if ">" in self.op else (self.left, self.op, self.right)
+        return (
+            (self.right, FLIPPED[self.op], self.left) if ">" in self.op else (self.left, self.op, self.right)
+        )
 
     @property
     def terms(self) -> list[Node]:
@@ -63,7 +68,7 @@ def links(statement: Statement, expander: Expander) -> list[Link]:
             return split(first, guard) + split(second, guard)
         if condition.op == "or":
             return split(second, guard & plain(first, negate=True))
-        return [Link(first, condition.op, second, guard, expanded.loops, statement)]
+        return [Link(first, condition.op, second, guard, expanded.loops, statement, (statement,))]
 
     return split(plain(expanded.condition), TRUE)
 

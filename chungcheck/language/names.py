@@ -8,7 +8,22 @@ from difflib import get_close_matches
 from chungcheck.language.claim import Let, Unknown
 from chungcheck.language.errors import ClaimError, Place
 
-RESERVED = {"exp", "log", "sqrt", "sin", "cos", "abs", "floor", "ceil", "min", "max", "sum", "prod", "pi", "π"}
+RESERVED = {
+    "exp",
+    "log",
+    "sqrt",
+    "sin",
+    "cos",
+    "abs",
+    "floor",
+    "ceil",
+    "min",
+    "max",
+    "sum",
+    "prod",
+    "pi",
+    "π",
+}
 # Greek and Cyrillic letters that print like Latin ones.
 _TWINS = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсухі", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyxi")
 
@@ -34,7 +49,9 @@ class Names:
     def declare(self, item: Unknown | Let, place: Place) -> None:
         if item.name in self.declared:
             hint = "put a further condition on it in an `assume`"
-            raise ClaimError(f"`{item.name}` is already declared, at {self.declared[item.name].place}", place, hint)
+            raise ClaimError(
+                f"`{item.name}` is already declared, at {self.declared[item.name].place}", place, hint
+            )
         self.check_new(item.name, place)
         self.declared[item.name] = item
 
@@ -44,7 +61,9 @@ class Names:
             return name
         for other in (*scope, *self.declared):
             if skeleton(other) == skeleton(name):
-                self.warnings.setdefault(name, f"{place}: `{name}` is read as `{other}`, which looks the same")
+                self.warnings.setdefault(
+                    name, f"{place}: `{name}` is read as `{other}`, which looks the same"
+                )
                 return other
         return name
 

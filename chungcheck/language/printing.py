@@ -66,7 +66,9 @@ class Printer:
         if op == "neg":
             return f"-{show(args[0], _SIGN + 1)}", _SIGN
         if op in _LOGIC or (op in OPERATIONS and OPERATIONS[op].symbol):
-            symbol, level = (op, _LOGIC[op]) if op in _LOGIC else (OPERATIONS[op].symbol, OPERATIONS[op].binding)
+            symbol, level = (
+                (op, _LOGIC[op]) if op in _LOGIC else (OPERATIONS[op].symbol, OPERATIONS[op].binding)
+            )
             left, right = (level + 1, level) if op in ("pow", "implies") else (level, level + 1)
             space = "" if op in ("mul", "div", "pow") else " "
             return f"{show(args[0], left)}{space}{symbol}{space}{show(args[1], right)}", level
@@ -90,7 +92,13 @@ class Printer:
     def line(self, item: Unknown | Let | Statement) -> str:
         if isinstance(item, Unknown):
             kind = "integer" if item.integer else "" if item.sequence else "real"
-            words = [item.monotone, kind, "sequence" if item.sequence else "", item.name, self.range(item.range)]
+            words = [
+                item.monotone,
+                kind,
+                "sequence" if item.sequence else "",
+                item.name,
+                self.range(item.range),
+            ]
         elif isinstance(item, Let):
             parameters = ", ".join(item.parameters)
             head = f"[{parameters}]" if item.indexed else f"({parameters})" if parameters else ""
@@ -98,6 +106,15 @@ class Printer:
         else:
             label = item.label and f"{item.label}:"
             words = [item.keyword, label, self.expression(item.condition), *map(self.loop, item.loops)]
+            if item.keyword == "rate":
+                quantity, rate = (self.expression(side, _SUM) for side in item.condition.args)
+                words = [
+                    "show",
+                    label,
+                    quantity,
+                    "=",
+                    f"{'Theta' if item.condition.op == '=' else 'O'}({rate})",
+                ]
         return " ".join(filter(None, words))
 
     def text(self) -> str:
@@ -107,7 +124,9 @@ class Printer:
         lines += [self.line(item) for item in claim.body if not (isinstance(item, Let) and "'" in item.name)]
         lines += [f"search {name} {self.range(bounds)}" for name, bounds in claim.search]
         for point in claim.known:
-            lines.append("known " + ", ".join(f"{key_text(key)} = {number_text(value)}" for key, value in point))
+            lines.append(
+                "known " + ", ".join(f"{key_text(key)} = {number_text(value)}" for key, value in point)
+            )
         return "\n".join([*lines, f"expect {claim.expect}"] if claim.expect else lines) + "\n"
 
 

@@ -49,7 +49,9 @@ class _Reader:
             elif line.keyword in ("let", "search", "expect", "known"):
                 getattr(self, f"_{line.keyword}")(line)
             else:
-                raise ClaimError(f"`{line.keyword}` edits a line of a claim, below its `claim` line", line.at(0))
+                raise ClaimError(
+                    f"`{line.keyword}` edits a line of a claim, below its `claim` line", line.at(0)
+                )
         derivatives = [let for name, let in self.names.declared.items() if name.endswith("'")]
         claim = Claim(
             self.section.id,
@@ -62,22 +64,32 @@ class _Reader:
             known=tuple(self.known),
             place=self.section.place,
         )
-        if not claim.shows:
-            raise ClaimError(f"claim {claim.id} has no `show`", claim.place, "add its conclusion: `show x <= 1`")
+        if not claim.shows + claim.rates:
+            raise ClaimError(
+                f"claim {claim.id} has no `show`", claim.place, "add its conclusion: `show x <= 1`"
+            )
         return replace(claim, warnings=(*self.names.warnings.values(), *self._unused(claim)))
 
     def _declaration(self, line: Line) -> None:
         words = [line.keyword]
-        while words[-1] != "sequence" and line.next_word in DECLARATIONS and "sequence" in line.words.split()[:3]:
+        while (
+            words[-1] != "sequence"
+            and line.next_word in DECLARATIONS
+            and "sequence" in line.words.split()[:3]
+        ):
             words.append(line.next_word)
             line = line.skip_word()
         monotone = [word for word in words if word.startswith("non")]
         if len(monotone) > ("sequence" in words):
-            raise ClaimError("only a sequence is monotone", line.at(0), "write `nondecreasing sequence a > 0`")
+            raise ClaimError(
+                "only a sequence is monotone", line.at(0), "write `nondecreasing sequence a > 0`"
+            )
         names, bounds = self._names_and_range(line)
         for name in names:
             place = line.at(name.start_pos)
-            unknown = Unknown(str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place)
+            unknown = Unknown(
+                str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place
+            )
             self.names.declare(unknown, place)
             self.body.append(unknown)
 
@@ -137,14 +149,18 @@ class _Reader:
         loops, scope = build.loops(parts[1:])
         if line.label and any(isinstance(old, Statement) and old.label == line.label for old in self.body):
             raise ClaimError(f"two lines have the label `{line.label}`", line.at(0))
-        statement = Statement(line.keyword, build.condition(parts[0], scope), loops, line.label, line.at())
+        rate = build.rate(parts[0]) if line.keyword == "show" and not loops else None
+        condition = rate or build.condition(parts[0], scope)
+        statement = Statement("rate" if rate else line.keyword, condition, loops, line.label, line.at())
         self._measure(line, statement.nodes)
         self.body.append(statement)
 
     def _search(self, line: Line) -> None:
         names, bounds = self._names_and_range(line)
         if len(bounds.ends) != 2 or any(node.op == "element" for node in walk(*bounds.ends)):
-            raise ClaimError("`search` takes an interval of numbers", line.at(), "write `search K in [1, 100]`")
+            raise ClaimError(
+                "`search` takes an interval of numbers", line.at(), "write `search K in [1, 100]`"
+            )
         for token in names:
             place = line.at(token.start_pos)
             name = self.names.spelling(str(token), place)
@@ -156,7 +172,9 @@ class _Reader:
 
     def _expect(self, line: Line) -> None:
         if line.words not in EXPECTATIONS:
-            raise ClaimError("this is no verdict to expect", line.at(), f"write one of {', '.join(EXPECTATIONS)}")
+            raise ClaimError(
+                "this is no verdict to expect", line.at(), f"write one of {', '.join(EXPECTATIONS)}"
+            )
         self.expect = line.words
 
     def _known(self, line: Line) -> None:
@@ -168,7 +186,9 @@ class _Reader:
             index = constant(target.args[0]) if target.op == "element" else None
             if value is None or not (target.op == "var" or (index is not None and index.denominator == 1)):
                 hint = "write `known c = 2, q = 1/2, a[0] = 1`"
-                raise ClaimError("`known` gives rational values to variables and elements", build.place(left), hint)
+                raise ClaimError(
+                    "`known` gives rational values to variables and elements", build.place(left), hint
+                )
             key = (target.name, None if index is None else int(index))
             if key in point:
                 raise ClaimError(f"`{key_text(key)}` is given twice", build.place(left))
@@ -194,19 +214,23 @@ class _Reader:
                 raise ClaimError(f"with its `let`s written out, this passes the limit of {limit}", line.at())
 
     def _unused(self, claim: Claim) -> list[str]:
-        roots = [node for statement in claim.assumptions + claim.shows for node in statement.nodes]
+        roots = [
+            node for statement in claim.assumptions + claim.shows + claim.rates for node in statement.nodes
+        ]
         used: set[str] = set()
         while roots:
             fresh = {node.name for node in walk(*roots) if node.op in ("var", "element", "call")} - used
             used |= fresh
             roots = [claim.lets[name].body for name in fresh if name in claim.lets]
-            roots += [end for name in fresh if name in claim.unknowns for end in claim.unknowns[name].range.ends]
+            roots += [
+                end for name in fresh if name in claim.unknowns for end in claim.unknowns[name].range.ends
+            ]
         used |= {name.rstrip("'") for name in used}
-        # A definition that several claims share need not serve each of them.
+        # A name that several claims share need not serve each of them.
         here = self.section.place
         return [
             f"{item.place}: `{name}` is never used"
             for name, item in self.names.declared.items()
             if name not in used and item.place
-            if isinstance(item, Unknown) or (item.place.file == here.file and item.place.line > here.line)
+            if item.place.file == here.file and item.place.line > here.line
         ]

@@ -35,7 +35,11 @@ _HINTS = [
     (r"for\s+(all|each|every)\s+", "", "write `for k in 0..K`"),
     (r"\n\s+", rf"({'|'.join(KEYWORDS)})\s", "an indented line continues the one before: remove the indent"),
     (r"(?<!\w)(in|if|then|else|for|and|or|not|mod|implies)\s*", r"[\w(]", ""),
-    (r"[\w)\]]\s*", r"(?!(in|if|then|else|for)\b)[\w(√]", "there is no implicit product: write `2*x`, `a*(b + c)`"),
+    (
+        r"[\w)\]]\s*",
+        r"(?!(in|if|then|else|for)\b)[\w(√]",
+        "there is no implicit product: write `2*x`, `a*(b + c)`",
+    ),
     (r"[-+*/^(]\s*", r"\[", "square brackets are for elements: group with round ones"),
 ]
 
@@ -44,7 +48,12 @@ _HINTS = [
 def _parser() -> Lark:
     start = list(_EXAMPLES)
     return Lark.open_from_package(
-        "chungcheck.language", "grammar.lark", parser="lalr", lexer="basic", start=start, propagate_positions=True
+        "chungcheck.language",
+        "grammar.lark",
+        parser="lalr",
+        lexer="basic",
+        start=start,
+        propagate_positions=True,
     )
 
 
@@ -79,7 +88,9 @@ def _explained(error: UnexpectedInput, line: Line, start: str) -> ClaimError:
     else:
         message, offset = "the statement ends too early", len(line.text)
     before, after = line.text[max(offset - 80, 0) : offset], line.text[offset:]
-    hints = (hint for left, right, hint in _HINTS if re.search(rf"(?:{left})\Z", before) and re.match(right, after))
+    hints = (
+        hint for left, right, hint in _HINTS if re.search(rf"(?:{left})\Z", before) and re.match(right, after)
+    )
     hint = next(hints, "")
     if not hint and start != "declaration" and line.text.count("(") != line.text.count(")"):
         hint = "the round brackets do not match"

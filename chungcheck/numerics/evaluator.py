@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import fmpq
 
-from chungcheck.evaluate.arithmetic import Arithmetic, Number, Undefined, exact
-from chungcheck.evaluate.truth import both, compare, either, negate
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Loop
 from chungcheck.language.operations import EMPTY_FOLD
 from chungcheck.language.tree import COMPARISONS, Node
+from chungcheck.numerics.arithmetic import Arithmetic, Number, Undefined, exact
+from chungcheck.numerics.truth import both, compare, either, negate
 
 Scope = dict[str, Number]
 Code = Callable[[Scope], Any]
@@ -135,7 +135,9 @@ class Evaluator(ABC):
                 if node.kind not in EMPTY_FOLD:
                     raise Undefined(f"an empty {node.kind}")
                 return fmpq(EMPTY_FOLD[node.kind])
-            if span.start != known_start or any(scope[n] is not v for n, v in zip(outer, known_outer, strict=True)):
+            if span.start != known_start or any(
+                scope[n] is not v for n, v in zip(outer, known_outer, strict=True)
+            ):
                 known_start, known_outer, known = span.start, [scope[n] for n in outer], []
             partial = known  # a term may read an element whose recursion runs this very fold
             if count > len(partial) + self.meter.limit:

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from mpmath import mp, mpf
 
-from chungcheck.evaluate.arithmetic import Arithmetic, Number
+from chungcheck.numerics.arithmetic import Arithmetic, Number
 
 
 class Reals(Arithmetic):

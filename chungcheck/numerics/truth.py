@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from chungcheck.evaluate.arithmetic import Arithmetic, Number, Undefined, Unresolved
+from chungcheck.numerics.arithmetic import Arithmetic, Number, Undefined, Unresolved
 
 _TESTS = {
     "<": operator.lt,

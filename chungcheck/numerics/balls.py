@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from chungcheck.evaluate.arithmetic import Arithmetic, Number, Unresolved, fraction
+from chungcheck.numerics.arithmetic import Arithmetic, Number, Unresolved, fraction
 
 
 class Balls(Arithmetic):

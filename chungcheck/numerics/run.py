@@ -7,10 +7,10 @@ from functools import partial
 
 from flint import fmpq
 
-from chungcheck.evaluate.arithmetic import Arithmetic, Number, exact
-from chungcheck.evaluate.evaluator import Evaluator, Meter, Scope
 from chungcheck.language.claim import Claim, Key, Statement, key_text
 from chungcheck.language.tree import Node, local
+from chungcheck.numerics.arithmetic import Arithmetic, Number, exact
+from chungcheck.numerics.evaluator import Evaluator, Meter, Scope
 
 Point = Mapping[Key, Fraction]
 _NESTED_READS = 6
@@ -50,7 +50,9 @@ def recursions(claim: Claim) -> Iterator[Recursion]:
 
 
 class Run(Evaluator):
-    def __init__(self, claim: Claim, point: Point, arithmetic: Arithmetic, meter: Meter | None = None) -> None:
+    def __init__(
+        self, claim: Claim, point: Point, arithmetic: Arithmetic, meter: Meter | None = None
+    ) -> None:
         super().__init__(claim, arithmetic, meter)
         self.point = point
         self.values: dict[str, dict[int | None, Number]] = {name: {} for name in claim.unknowns}

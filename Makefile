@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: audit test lint
+
+audit: .venv/ready
+	$(BIN)/chungcheck check
+
+test: .venv/ready
+	$(BIN)/pytest
+
+# mypy and import-linter cannot follow an editable install to strategies/, so they read a real one.
+lint: .venv/ready
+	$(BIN)/pip install --quiet --editable '.[lint]'
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(BIN)/pip install --quiet --no-deps --target build/installed .
+	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p chungcheck
+	cd build/installed && ../../$(BIN)/lint-imports --config ../../pyproject.toml
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[test]'
+	touch $@

@@ -1,0 +1,67 @@
+"""The functions behind `import chungcheck`."""
+
+import math
+from pathlib import Path
+
+from chungcheck import evaluation, sources
+from chungcheck.budget import budget_for
+from chungcheck.certify import Status
+from chungcheck.checking import check_claim
+from chungcheck.evaluation import Evaluation
+from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.points import Values, read_point
+from chungcheck.language.reader import read
+from chungcheck.report.terminal import describe_evaluation
+from chungcheck.result import Result
+
+Source = Claim | str | Path
+
+
+def _one(claims: list[Claim], id: str | None) -> Claim:
+    chosen = [claim for claim in claims if id in (None, claim.id)]
+    if len(chosen) != 1:
+        ids = ", ".join(claim.id for claim in claims)
+        raise ClaimError(
+            "one claim is needed", hint=f"pass `id`, one of: {ids}" if ids else "start with `claim ID`"
+        )
+    return chosen[0]
+
+
+def load(source: Source, *, id: str | None = None) -> Claim:
+    """A claim from a file or from the catalogue. `id` picks one where a file has several."""
+    return source if isinstance(source, Claim) else _one(sources.claims_in(source), id)
+
+
+def parse(text: str, *, id: str | None = None) -> Claim:
+    """A claim from its text."""
+    return _one(read(text), id)
+
+
+def check(
+    claim: Source,
+    *,
+    seconds: float | None = None,
+    points: int | None = None,
+    seed: int = 0,
+    pin: Values | None = None,
+) -> Result:
+    """Search for a counterexample, for 3 s unless `seconds` or `points` says otherwise."""
+    return check_claim(sources.pinned(load(claim), pin or {}), budget_for(1, seconds, points, seed))
+
+
+def evaluate(claim: Source, point: Values, *, digits: int = 50, worst_case: bool = False) -> Evaluation:
+    """Run the claim at one point in mpmath. Elements that `point` leaves out follow their recursion.
+
+    With `worst_case`, they stay below it wherever that makes the next element larger.
+    """
+    claim = load(claim)
+    return evaluation.evaluate(claim, read_point(claim, point), math.ceil(digits * math.log2(10)), worst_case)
+
+
+def assert_holds(claim: Source, point: Values, *, digits: int = 50) -> None:
+    """Fail if a show is false at `point`, or if the point says nothing about the claim."""
+    __tracebackhide__ = True
+    found = evaluate(claim, point, digits=digits)
+    if found.status not in (Status.HOLDS, Status.TIE):
+        raise AssertionError(describe_evaluation(found))

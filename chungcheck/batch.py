@@ -1,0 +1,64 @@
+"""Checking many claims, on all cores."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+
+Answer = TypeVar("Answer")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def pool(jobs: int) -> ProcessPoolExecutor:
+    """Its workers end at once, and quietly, on Ctrl-C."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(
+        jobs, context, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+    )
+
+
+def guarded(task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimError:
+    try:
+        return task(claim)
+    except ClaimError as error:
+        return error
+    except Exception as error:
+        hint = "this is a fault in chungcheck: please report it with the claim"
+        return ClaimError(
+            f"{claim.id} could not be checked: {type(error).__name__}: {error}", claim.place, hint
+        )
+
+
+def each(
+    task: Callable[[Claim], Answer], claims: Sequence[Claim], jobs: int
+) -> Iterator[tuple[int, Answer | ClaimError]]:
+    """Each claim's position and answer, as they finish. One claim's failure leaves the others' answers."""
+    if min(jobs, len(claims)) <= 1:
+        yield from ((number, guarded(task, claim)) for number, claim in enumerate(claims))
+        return
+    lost = []
+    with pool(min(jobs, len(claims))) as workers:
+        futures = {workers.submit(guarded, task, claim): number for number, claim in enumerate(claims)}
+        for future in as_completed(futures):
+            try:
+                yield futures[future], future.result()
+            except BrokenProcessPool:
+                lost.append(futures[future])
+    for number in lost:  # alone this time, to tell which one ends its process
+        with pool(1) as worker:
+            try:
+                yield number, worker.submit(guarded, task, claims[number]).result()
+            except BrokenProcessPool:
+                yield (
+                    number,
+                    ClaimError(f"the process that checked {claims[number].id} died", claims[number].place),
+                )

@@ -1,0 +1,25 @@
+"""How long a search may go on."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The search ends with whichever runs out first."""
+
+    seconds: float = math.inf
+    points: float = math.inf
+    seed: int = 0
+    wide: bool = False  # wider ranges and longer horizons
+
+    def __post_init__(self) -> None:
+        if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0):
+            raise ValueError("seconds must be above 0, points at least 1, and the seed not negative")
+
+
+def budget_for(claims: int, seconds: float | None, points: int | None, seed: int) -> Budget:
+    """By default a few claims get 3 s each, and many share about a minute."""
+    if seconds is None and points is None:
+        seconds = min(3.0, max(0.3, 60 / max(claims, 1)))
+    return Budget(math.inf if seconds is None else seconds, math.inf if points is None else points, seed)

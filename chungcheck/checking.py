@@ -1,0 +1,10 @@
+"""One claim, from its text to a verdict."""
+
+from chungcheck.budget import Budget
+from chungcheck.language.claim import Claim
+from chungcheck.refute import try_to_refute
+from chungcheck.result import Result
+
+
+def check_claim(claim: Claim, budget: Budget) -> Result:
+    return try_to_refute(claim, budget)

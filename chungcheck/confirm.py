@@ -1,0 +1,96 @@
+"""From what a search saw in floats to the figures that are reported."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from chungcheck.certify import Outcome, Status
+from chungcheck.domain.plan import Plan
+from chungcheck.language.claim import Key
+from chungcheck.language.tree import conjuncts
+from chungcheck.numerics.measure import Measure, links_of, plain_name
+from chungcheck.result import Peak, Tightness, Violation
+from chungcheck.search.examiner import Examiner
+from chungcheck.search.records import Record, Records
+
+_GUARD_BITS = 128
+_ROWS = 8
+_LONGEST_MEASURED = 200_000
+
+
+def violation(plan: Plan, outcome: Outcome) -> Violation:
+    claim = plan.claim
+    if any(outcome.point.get((name, None), 0) > _LONGEST_MEASURED for name in plan.horizons):
+        return Violation(outcome, None, [], [])
+    measure = Measure(claim, outcome.point, outcome.bits + _GUARD_BITS)
+    links = [link for link in measure.links if link.statement is outcome.line]
+    parts = conjuncts(links[0].statement.condition) if links[0].statement else []
+    if len(parts) == len(links) and outcome.link:
+        links = [links[parts.index(outcome.link)]]
+    readings = [reading for link in links for reading in measure.readings(link, outcome.indices)]
+    reading = max(readings, key=lambda reading: reading.margin, default=None)
+    slack: list[Key] = [
+        (name, index) for name, index in outcome.point if index is not None and measure.slack(name, index)
+    ]
+    return Violation(outcome, reading, measure.rows(_ROWS), slack)
+
+
+class Confirmer:
+    """Measures the tightest points again, the shortest first, for as long as its work lasts."""
+
+    def __init__(self, records: Records, examiner: Examiner, work: float) -> None:
+        self.records, self.examiner, self.screen = records, examiner, records.screen
+        self.allowance = examiner.work + work
+        self.violated: Outcome | None = None
+
+    def tightness(self) -> Tightness:
+        gauges, best = self.screen.scores.gauges, self.records.best
+        ranked = sorted(best.items(), key=lambda item: item[1].score)
+        banded = {band: record for (gauge, band), record in ranked if gauges[gauge].term is None}
+        shares: dict[int, Record] = {}
+        for (gauge, _), record in sorted(best.items(), key=lambda item: item[0][1]):
+            # A longer run has to be clearly tighter, since it costs more to confirm.
+            if gauges[gauge].term is not None and (
+                gauge not in shares or record.score > shares[gauge].score + 5e-5
+            ):
+                shares[gauge] = record
+        by_reach = sorted(banded.values(), key=lambda record: record.reach)
+        records = [*by_reach[:1], *sorted(shares.values(), key=lambda record: record.reach), *by_reach[1:]]
+        peaks = {id(record): self._peak(record, must=record is records[0]) for record in records}
+        bands = {band: peak for band in sorted(banded) if (peak := peaks[id(banded[band])])}
+        terms = [
+            (peak.link.terms[gauges[gauge].term or 0], peak)
+            for gauge in sorted(shares)
+            if (peak := peaks[id(shares[gauge])])
+        ]
+        overall = max(
+            (peak for peak in bands.values() if peak.confirmed), key=lambda peak: peak.value, default=None
+        )
+        return Tightness(overall, terms, bands if self.screen.plan.horizons else {})
+
+    def _peak(self, record: Record, must: bool) -> Peak | None:
+        screen, examiner, plan = self.screen, self.examiner, self.screen.plan
+        gauge, batch = screen.scores.gauges[record.gauge], screen(record.column[:, None], 2**40)
+        link = links_of(plan.claim)[gauge.link]
+        probes = {
+            loop.index: batch[screen.scores.probes[loop.index]][0] for loop in plan.shows[gauge.link].loops
+        }
+        indices = {plain_name(name): int(index) for name, index in probes.items()}
+        scalars = {key: Fraction(repr(float(batch[node][0]))) for key, node in screen.points.wishes.items()}
+        peak = Peak(float(record.value), False, link, scalars, indices)
+        allowed = max(self.allowance - examiner.work, 3e8 if must else 0)
+        if 3 * examiner.estimate(record.reach) < allowed:
+            outcome = examiner.examine(screen.wishes(record.column), 2 * allowed)
+            if outcome.status is Status.VIOLATED:
+                self.violated = self.violated or outcome
+            if outcome.status in (Status.HOLDS, Status.TIE):
+                examiner.work += 2 * examiner.estimate(record.reach)
+                for reading in Measure(plan.claim, outcome.point, outcome.bits + _GUARD_BITS).readings(
+                    link, indices
+                ):
+                    value = reading.ratio if gauge.term is None else reading.shares[gauge.term]
+                    # The certifier has shown that it is at most 1, so any excess is mpmath's rounding.
+                    return (
+                        None if value is None else Peak(min(value, 1.0), True, link, outcome.point, indices)
+                    )
+        return replace(peak, value=min(peak.value, 1.0)) if math.isfinite(peak.value) else None

@@ -1,0 +1,61 @@
+"""A claim at one point that the user gives."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from chungcheck.certify import Outcome, Status, certify
+from chungcheck.certify.judge import Judge
+from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.points import named
+from chungcheck.numerics import worst_case
+from chungcheck.numerics.arithmetic import Number
+from chungcheck.numerics.measure import Measure, Reading
+from chungcheck.numerics.run import Missing, Point
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    claim: Claim
+    outcome: Outcome
+    readings: list[Reading]  # every instance of every show, if the point is admitted
+    sequences: dict[str, dict[int, Number]]
+
+    @property
+    def status(self) -> Status:
+        return self.outcome.status
+
+    @property
+    def point(self) -> dict[str, Fraction]:
+        return named(self.claim, self.outcome.point)
+
+    @property
+    def tightest(self) -> Reading | None:
+        return max(self.readings, key=lambda reading: reading.margin, default=None)
+
+    @property
+    def ratio(self) -> float | None:
+        return max((reading.ratio for reading in self.readings if reading.ratio is not None), default=None)
+
+
+def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Evaluation:
+    """The numbers are mpmath's. Unless mpmath finds that all is well, the status is the certifier's."""
+    try:
+        if worst and certify(claim, point).admitted:
+            point = worst_case.worst_case(claim, point, bits)
+        measure = Measure(claim, point, bits)
+        outcome = Judge(measure.run).outcome()
+        if outcome.status is not Status.HOLDS:
+            outcome = certify(claim, point)
+        readings = [
+            reading for link in measure.links if outcome.admitted for reading in measure.readings(link)
+        ]
+        if outcome.status is Status.HOLDS and any(abs(r.margin) < 2.0 ** (-bits / 2) for r in readings):
+            outcome = certify(claim, point)
+    except Missing as missing:
+        raise ClaimError(str(missing)) from None
+    sequences: dict[str, dict[int, Number]] = {name: {} for name, u in claim.unknowns.items() if u.sequence}
+    for row in measure.rows(float("inf")):
+        for name, value in row.values.items():
+            sequences[name][row.index] = value
+    return Evaluation(claim, outcome, readings, sequences)

@@ -1,0 +1,120 @@
+"""Both sides of each show at one point, in mpmath."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import fmpq
+from mpmath import mpf
+
+from chungcheck.language.claim import Claim
+from chungcheck.language.expand import Expander
+from chungcheck.language.links import Link, show_links
+from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
+from chungcheck.numerics.evaluator import Scope
+from chungcheck.numerics.reals import Reals
+from chungcheck.numerics.run import Point, Run
+
+_LARGEST = 1e308
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One instance of one comparison of a show. `small` is the side that should be the smaller."""
+
+    link: Link
+    indices: dict[str, int]
+    small: Number
+    large: Number
+    terms: tuple[Number, ...]
+    ratio: float | None
+    margin: float  # (small - large)/(|small| + |large|): above 0 where the comparison is broken
+    shares: tuple[float | None, ...]  # how much of each term is needed
+
+
+@dataclass(frozen=True)
+class Row:
+    """The elements with one index."""
+
+    index: int
+    values: dict[str, Number]
+    slack: dict[str, Number]  # how far each lies from its recursion, where it does
+
+
+@lru_cache(maxsize=32)
+def links_of(claim: Claim) -> list[Link]:
+    return show_links(claim, Expander(claim.lets))
+
+
+def _bounded(value: Number) -> float:
+    return max(min(float(value), _LARGEST), -_LARGEST)
+
+
+class Measure:
+    def __init__(self, claim: Claim, point: Point, bits: int) -> None:
+        self.run = Run(claim, point, Reals(bits))
+        self.links = links_of(claim)
+
+    def readings(self, link: Link, indices: Mapping[str, int] | None = None) -> Iterator[Reading]:
+        """Each instance that is defined and that applies; with `indices`, that one alone."""
+        scopes: Iterator[Scope] = self.run.instances(link.loops)
+        if indices is not None:
+            scopes = iter([{loop.index: fmpq(indices[plain_name(loop.index)]) for loop in link.loops}])
+        while True:
+            reading = None
+            # Precision is global, so it must not stay raised while the caller runs.
+            with self.run.arithmetic.precision(), suppress(Undefined, Unresolved):
+                scope = next(scopes, None)
+                if scope is None:
+                    return
+                reading = self._reading(link, scope) if self.run.value(link.guard, scope) else None
+            if reading:
+                yield reading
+
+    def _reading(self, link: Link, scope: Scope) -> Reading:
+        run, (left, op, right) = self.run, link.ordered
+        sides = run.value(left, scope), run.value(right, scope)
+        gap = run.arithmetic.inexact(run.arithmetic.sub(*sides))
+        small, large = map(run.arithmetic.inexact, sides)
+        terms = tuple(run.arithmetic.inexact(run.value(term, scope)) for term in link.terms)
+        ratio = small / large if large > 0 and op != "!=" else None
+        if op in ("=", "!="):
+            gap = abs(gap) if op == "=" else -abs(gap)
+            ratio = max(small / large, large / small) if small * large > 0 and op == "=" else None
+        return Reading(
+            link,
+            {plain_name(name): int(value.p) for name, value in scope.items()},
+            small,
+            large,
+            terms,
+            None if ratio is None else _bounded(ratio),
+            float(gap / (abs(small) + abs(large))) if gap else 0.0,
+            tuple(_bounded(1 + gap / term) if term > 0 else None for term in terms),
+        )
+
+    def rows(self, last: float) -> list[Row]:
+        """The elements that have been read, up to an index."""
+        run, found = self.run, dict[int, Row]()
+        with run.arithmetic.precision():
+            for name, values in run.values.items():
+                for index, value in list(values.items()):
+                    if index is not None and index <= last:
+                        row = found.setdefault(index, Row(index, {}, {}))
+                        row.values[name] = run.arithmetic.inexact(value)
+                        if slack := self.slack(name, index):
+                            row.slack[name] = slack
+        return [found[index] for index in sorted(found)]
+
+    def slack(self, name: str, index: int) -> Number:
+        run = self.run
+        with run.arithmetic.precision():
+            for recursion, scope in run.candidates(name, index) if (name, index) in run.point else ():
+                if recursion.statement.loops:
+                    difference = run.arithmetic.sub(run.step(recursion, scope), run.read(name, index))
+                    return abs(run.arithmetic.inexact(difference))
+        return mpf(0)
+
+
+def plain_name(index: str) -> str:
+    return index.partition("#")[0]

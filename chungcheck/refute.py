@@ -1,0 +1,127 @@
+"""From a search to a verdict."""
+
+import time
+from dataclasses import replace
+
+from chungcheck.budget import Budget
+from chungcheck.certify import Outcome, Status, certify
+from chungcheck.confirm import Confirmer, violation
+from chungcheck.domain.explain import loose_ends
+from chungcheck.domain.plan import Plan, plan_of
+from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+from chungcheck.numerics.run import Missing
+from chungcheck.result import Result, Verdict
+from chungcheck.search.examiner import CERTIFYING, Examiner
+from chungcheck.search.search import Find, Search
+from chungcheck.search.shrink import shrink
+from chungcheck.search.taming import shortened, tamed
+
+_TAMING, _SHRINKING, _LONG_SHRINKING = 2e7, 1.2e8, 1e9
+_CONFIRMING = 0.15  # as a share of the search's work
+
+
+def try_to_refute(claim: Claim, budget: Budget) -> Result:
+    started = time.perf_counter()
+    plan = plan_of(claim)
+    result = Result(claim, Verdict.UNDECIDED, horizon="".join(plan.horizons[:1]))
+    result.warnings.extend([*claim.warnings, *loose_ends(plan)])
+    examiner = Examiner(plan)
+    if known := _known_counterexample(plan, examiner, result.warnings):
+        found_after = time.perf_counter() - started
+        result = replace(result, verdict=Verdict.REFUTED, points=1, found_after=found_after)
+        result = replace(result, simplest=violation(plan, known))
+    else:
+        result = _searched(result, Search(plan, budget, examiner, started), started)
+    return replace(result, seconds=time.perf_counter() - started)
+
+
+def _known_counterexample(plan: Plan, examiner: Examiner, warnings: list[str]) -> Outcome | None:
+    claim = plan.claim
+    for point in claim.known:
+        meter = examiner.meter(CERTIFYING)
+        try:
+            outcome = certify(claim, dict(point), meter)
+        except Missing as missing:
+            raise ClaimError(f"a `known` point of {claim.id} is incomplete: {missing}", claim.place) from None
+        examiner.count(outcome, meter)
+        if outcome.status is Status.VIOLATED:
+            return outcome
+        if not outcome.admitted or claim.expect == "refuted":
+            warnings.append(f"{claim.place}: the certifier says `{outcome.status}` of a `known` point")
+    return None
+
+
+def _searched(result: Result, search: Search, started: float) -> Result:
+    find, records, examiner = search.run(), search.records, search.examiner
+    if records and not find:
+        confirmer = Confirmer(records, examiner, _CONFIRMING * search.work + 2e7)
+        result = replace(result, peaks=confirmer.tightness())
+        find = Find(confirmer.violated) if confirmer.violated else _find_admitted(search)
+    result = replace(result, points=search.drawn + (records.compared if records else 0), ties=examiner.ties)
+    if find:
+        return _refuted(replace(result, found_after=time.perf_counter() - started), search, find)
+    if records:
+        result = replace(result, ranges=records.ranges)
+    else:
+        result.remarks.append(
+            "Its elements cannot be built in sweeps, so only a few exact points were tried."
+        )
+    if obstacle := examiner.undefined or search.undecided:
+        return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
+    if not examiner.sample:
+        unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
+        if records and records.admitted and not unmet:
+            result.remarks.append("Points were admitted in floats, but none could be evaluated exactly.")
+            return result
+        return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
+    if records and not records.compared:
+        result.remarks.append(
+            "Doubles overflowed or failed at every point, so only a few exact ones were tried."
+        )
+        return replace(result, points=examiner.admitted)
+    result.warnings.extend(_idle_shows(search))
+    return replace(result, verdict=Verdict.SURVIVED)
+
+
+def _find_admitted(search: Search) -> Find | None:
+    """`survived` needs one point that the certifier admits."""
+    records, examiner = search.records, search.examiner
+    for _, column in records.nearest if records else ():
+        if records and not examiner.sample:
+            outcome = examiner.examine(records.screen.wishes(column))
+            if outcome.status is Status.VIOLATED:
+                return Find(outcome)
+    return None
+
+
+def _idle_shows(search: Search) -> list[str]:
+    links = search.examiner.plan.shows
+    applied = {links[number].statement for number in search.records.applied} if search.records else set()
+    idle = [show for show in search.examiner.plan.claim.shows if search.records and show not in applied]
+    return [
+        f"{show.place}: this show never applied: its range was empty or its premise false" for show in idle
+    ]
+
+
+def _refuted(result: Result, search: Search, find: Find) -> Result:
+    examiner, plan, simplest = search.examiner, search.examiner.plan, find.outcome
+    pass_work = examiner.estimate(
+        max((float(simplest.point.get((n, None), 0)) for n in plan.horizons), default=0)
+    )
+    worst = simplest
+    if search.records and find.column is not None and find.worst is not None and pass_work < _LONG_SHRINKING:
+        screen = search.records.screen
+        column = tamed(
+            screen, find.column, lambda batch: batch[screen.suspicion], search.rng, _TAMING + pass_work
+        )
+        column = shortened(screen, column, lambda batch: batch[screen.suspicion])
+        tame = examiner.examine(screen.wishes(column))
+        simplest = tame if tame.status is Status.VIOLATED else simplest
+        wild = examiner.examine(screen.wishes(find.worst), _SHRINKING)
+        worst = wild if wild.status is Status.VIOLATED else worst
+    simplest = shrink(examiner, simplest, min(_SHRINKING + 40 * pass_work, _LONG_SHRINKING))
+    first = violation(plan, simplest)
+    second = violation(plan, worst) if worst is not simplest and pass_work < _LONG_SHRINKING else first
+    is_worse = first.reading and second.reading and second.reading.margin > first.reading.margin
+    return replace(result, verdict=Verdict.REFUTED, simplest=first, worst=second if is_worse else None)

@@ -1,0 +1,128 @@
+"""What a check found."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any
+
+from chungcheck.certify import Outcome
+from chungcheck.language.claim import Claim, Key, Statement, Unknown
+from chungcheck.language.links import Link
+from chungcheck.language.points import named
+from chungcheck.language.printing import Printer, number_text
+from chungcheck.language.tree import Node
+from chungcheck.numerics.measure import Reading, Row
+from chungcheck.numerics.run import Point
+
+
+class Verdict(StrEnum):
+    REFUTED = "refuted"
+    SURVIVED = "survived"
+    PROVED = "proved"
+    DOUBTED = "doubted"
+    VACUOUS = "vacuous"
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A certified counterexample, measured in mpmath."""
+
+    outcome: Outcome
+    reading: Reading | None  # None if the run is too long to measure
+    rows: list[Row]  # the start of the trajectory
+    slack: list[Key]  # the elements that stay short of their recursion
+
+
+@dataclass(frozen=True)
+class Peak:
+    """The largest ratio, or share of a term, that was seen."""
+
+    value: float
+    confirmed: bool  # in mpmath, at a certified point; otherwise it is a float
+    link: Link
+    point: Point
+    indices: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Tightness:
+    overall: Peak | None = None  # always confirmed
+    terms: list[tuple[Node, Peak]] = field(default_factory=list)
+    bands: dict[tuple[int, int], Peak] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    claim: Claim
+    verdict: Verdict
+    seconds: float = 0
+    points: int = 0
+    found_after: float | None = None
+    simplest: Violation | None = None
+    worst: Violation | None = None
+    peaks: Tightness = field(default_factory=Tightness)
+    ranges: dict[Key, tuple[float, float]] = field(default_factory=dict)
+    horizon: str = ""  # the name of the main one
+    ties: int = 0
+    obstacle: Outcome | None = None  # the point that left the claim undecided
+    unmet: list[Statement | Unknown] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Result {self.claim.id}: {self.verdict}>"
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict in (
+            (self.claim.expect,) if self.claim.expect else (Verdict.SURVIVED, Verdict.PROVED)
+        )
+
+    @property
+    def counterexample(self) -> dict[str, Fraction] | None:
+        return named(self.claim, self.simplest.outcome.point) if self.simplest else None
+
+    @property
+    def tightness(self) -> float | None:
+        if self.simplest:
+            readings = [found.reading for found in (self.simplest, self.worst) if found and found.reading]
+            return max((reading.ratio for reading in readings if reading.ratio is not None), default=None)
+        return self.peaks.overall.value if self.peaks.overall else None
+
+    def to_json(self) -> dict[str, Any]:
+        def exact(point: Point) -> dict[str, str]:
+            return {name: number_text(value) for name, value in named(self.claim, point).items()}
+
+        def line(item: Statement | Unknown | None) -> int | None:
+            return item.place.line if item and item.place else None
+
+        printer, found = Printer(self.claim), self.simplest
+        return {
+            "id": self.claim.id,
+            "verdict": str(self.verdict),
+            "expect": self.claim.expect,
+            "tightness": self.tightness,
+            "seconds": round(self.seconds, 4),
+            "points": self.points,
+            "found_after": self.found_after and round(self.found_after, 4),
+            "counterexample": found and exact(found.outcome.point),
+            "broken": found and {"line": line(found.outcome.line), "indices": found.outcome.indices},
+            "worst": self.worst and exact(self.worst.outcome.point),
+            "terms": [
+                {
+                    "line": line(peak.link.statement),
+                    "term": printer.expression(term),
+                    "share": peak.value,
+                    "confirmed": peak.confirmed,
+                }
+                for term, peak in self.peaks.terms
+            ],
+            "bands": [
+                {"from": low, "to": high, "tightness": peak.value, "confirmed": peak.confirmed}
+                for (low, high), peak in self.peaks.bands.items()
+            ],
+            "ties": self.ties,
+            "remarks": self.remarks,
+            "warnings": self.warnings,
+        }

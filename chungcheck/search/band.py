@@ -1,0 +1,159 @@
+"""Differential evolution within one band of horizons. Many populations step in one array."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from chungcheck.language import limits
+from chungcheck.screen.cube import SETTINGS
+from chungcheck.screen.screen import FUEL, Batch, Screen
+from chungcheck.screen.vector import LANES
+
+EDGES = (8, 64, 512, 4096, 32768, 10**5, 10**6)
+SPREADS = (1, 4, 4, 20, 20, 130)  # a population reaches e^±(5 + spread) from the ends of a range
+TABLE_LENGTH = 10
+_PATIENCE, _GAIN, _LIFETIME = 16, 0.02, 400
+_SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
+
+
+def band_of(horizon: float) -> tuple[int, int]:
+    spans = pairwise((-1, *EDGES, limits.HORIZON))
+    return next(((low + 1, high) for low, high in spans if horizon <= high), (EDGES[-1] + 1, limits.HORIZON))
+
+
+def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> list["Band"]:
+    plan, low, high = (
+        screen.plan,
+        0.0,
+        float(EDGES[-1] if screen.points.streams.all or screen.plan.horizons else 0),
+    )
+    high = limits.HORIZON if wide and high else high
+    if plan.horizons:
+        low = math.ceil(max(plan.shortest(plan.horizons[0]), -1))
+        high = min(plan.longest(plan.horizons[0]), max(high, 2 * low), limits.HORIZON)
+    high = max(min(high, screen.kernel.longest - 8), low)
+    edges = [int(low) - 1, *(edge for edge in EDGES if low <= edge < high), int(high)]
+    bands: list[Band] = []
+    for below, top in pairwise(edges):
+        spreads = (*SPREADS, 300, 600) if wide else SPREADS
+        bands.append(
+            Band(screen, below + 1, top, rng, bands[-1] if bands else None, len(edges) == 2, spreads)
+        )
+    return bands
+
+
+class Band:
+    def __init__(
+        self,
+        screen: Screen,
+        shortest: int,
+        longest: int,
+        rng: np.random.Generator,
+        below: "Band | None" = None,
+        alone: bool = False,
+        spreads: tuple[int, ...] = SPREADS,
+    ) -> None:
+        self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
+        self.members = 64 if longest <= 512 else 32
+        self.count = max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
+        self.size = self.count * self.members
+        limit = min(max(4096, 16 * longest), screen.kernel.longest, limits.HORIZON + 64)
+        self.inputs = screen.blank(self.size, TABLE_LENGTH, shortest=shortest, longest=longest, limit=limit)
+        self.trials = screen.coordinates(self.inputs)
+        self.parents = np.zeros(self.trials.shape, dtype=np.float32)
+        self.fitness = np.full((self.count, self.members), -np.inf)
+        self.age = np.zeros(self.count, dtype=np.int64)
+        self.mark = np.zeros(self.count)  # the median fitness when it was last looked at
+        self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
+        self.work = self.block_work = 0.0
+        self.starts = 0
+        self._order = np.arange(self.size)
+        self._first = np.repeat(np.arange(self.count) * self.members, self.members)
+        self._driver_work = 60_000 + self.size * (30 + 6 * len(self.trials))
+
+    def next_work(self) -> float:
+        """For a band that has not run yet, this follows the growth of the bands below."""
+        block_work = self.block_work
+        if not self.work and (below := self.below):
+            if not below.work:
+                return math.inf
+            growth = self.longest / max(below.longest, 1)
+            faster = below.block_work / below.below.block_work if below.below else 0
+            block_work = below.block_work * max(growth, faster)
+        return block_work * self.size / LANES + self._driver_work if block_work < self.fuel else math.inf
+
+    def step(self, most: float = math.inf) -> Batch:
+        """One generation, or its first `most` points."""
+        self._propose()
+        inputs, row = self.inputs, self.screen.points.horizon_row
+        if most < self.size:
+            return self.screen(inputs[:, : int(most)], self.fuel)
+        if row is not None and self.longest > 8:  # a block runs as long as its longest lane
+            self._order = np.argsort(inputs[row])
+            inputs = inputs.take(self._order, axis=1)
+        batch = self.screen(inputs, self.fuel)
+        self.work += batch.work + self._driver_work
+        self.block_work = batch.work * LANES / self.size
+        fitness = np.empty(self.size)
+        fitness[self._order] = batch[self.screen.fitness]
+        better = fitness >= self.fitness.ravel()
+        np.copyto(self.parents, self.trials, where=better, casting="same_kind")
+        np.copyto(self.fitness.ravel(), fitness, where=better)
+        self._age()
+        return batch
+
+    def abandon(self, column: int) -> None:
+        """Restart the population that proposed this column of the last batch: it is climbing rounding error."""
+        self.age[self._order[column] // self.members] = 0
+
+    def _age(self) -> None:
+        self.age += 1
+        due = np.flatnonzero(self.age % _PATIENCE == 1)
+        if len(due):
+            median = np.sort(self.fitness[due], axis=1)[:, self.members // 2]
+            with np.errstate(invalid="ignore"):
+                gained = median - self.mark[due] > _GAIN * np.abs(median)
+            self.mark[due] = median
+            self.age[due[(self.age[due] > 1) & ~gained | (self.age[due] > _LIFETIME)]] = 0
+
+    def _propose(self) -> None:
+        rng, parents = self.rng, self.parents
+        fresh = np.flatnonzero(self.age == 0)
+        if len(fresh) < self.count and len(parents):
+            luck = rng.random((7, self.size), dtype=np.float32)
+            ranks = np.argsort(-self.fitness, axis=1).ravel()
+            best = self._first + ranks[self._first + (luck[0] * (self.members // 8)).astype(np.int64)]
+            one, other = self._first + (luck[1:3] * self.members).astype(np.int64)
+            move = parents.take(best, axis=1) - parents
+            move += parents.take(one, axis=1)
+            move -= parents.take(other, axis=1)
+            move *= 0.3 + 0.7 * luck[3]
+            # Most moves change every coordinate, which follows a ridge. The rest change a few.
+            kept = np.frombuffer(rng.bytes(move.size), dtype=np.uint8).reshape(move.shape)
+            move *= kept <= np.where(luck[4] < 0.75, 255, 64).astype(np.uint8)
+            move += parents
+            jumping = np.flatnonzero(luck[5] < 0.08)
+            move[(luck[6, jumping] * len(move)).astype(np.int64), jumping] = rng.random(len(jumping))
+            np.clip(move, 0, 1, out=self.trials)
+        for population in fresh:
+            self._start(int(population))
+
+    def _start(self, population: int) -> None:
+        rng, columns = self.rng, slice(population * self.members, (population + 1) * self.members)
+        trials = self.trials[:, columns]
+        trials[:] = np.clip(rng.random(trials.shape) * 1.16 - 0.08, 0, 1)  # many start on a face
+        goal, spread = (
+            self.starts % len(self.screen.scores.goals),
+            self.spreads[rng.integers(len(self.spreads))],
+        )
+        self.starts += 1
+        if (below := self.below) and below.work and rng.random() < 0.6:
+            source = int(rng.integers(below.count))
+            elite = source * below.members + np.argsort(-below.fitness[source])[: self.members // 2]
+            trials[:, : len(elite)] = below.parents[:, elite]
+            trials[:, 4 : len(elite)] += rng.normal(0, 0.03, (len(trials), len(elite) - 4))
+            np.clip(trials, 0, 1, out=trials)
+            goal, spread = below.inputs[_GOAL, elite[0]], below.inputs[_SPREAD, elite[0]]
+        self.inputs[_GOAL, columns], self.inputs[_SPREAD, columns] = goal, spread
+        self.fitness[population] = -np.inf

@@ -1,0 +1,28 @@
+"""Points from the claim's Hypothesis strategy. They are exact and round, so they hit ties that floats miss."""
+
+import numpy as np
+from hypothesis import Verbosity, given, settings
+
+from chungcheck.certify import Outcome
+from chungcheck.search.examiner import Examiner
+from chungcheck.strategies.admitted import outcomes
+
+_LONGEST = 8
+_WORK = 3e7
+
+
+def drawn(examiner: Examiner, rng: np.random.Generator) -> Outcome | None:
+    """One draw, from bytes of our own: Hypothesis's runner would bring its own seed, database and clock."""
+    found: list[Outcome] = []
+    meter = examiner.meter(_WORK)
+
+    @settings(database=None, deadline=None, verbosity=Verbosity.quiet)
+    @given(outcomes(examiner.plan, _LONGEST, {}, meter))
+    def collect(outcome: Outcome) -> None:
+        found.append(outcome)
+
+    collect.hypothesis.fuzz_one_input(rng.bytes(4096))  # type: ignore[attr-defined]
+    outcome = found[0] if found else None
+    examiner.count(outcome, meter)
+    examiner.work += 2e6 if outcome else 2e7
+    return outcome

@@ -1,0 +1,74 @@
+"""What a search has seen so far: how many points, over which ranges, and the tightest ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chungcheck.language.claim import Key
+from chungcheck.screen.kernel import Array
+from chungcheck.screen.scores import REFUSED
+from chungcheck.screen.screen import Batch, Screen
+from chungcheck.search.band import band_of
+
+
+@dataclass(frozen=True)
+class Record:
+    gauge: int
+    score: float
+    value: float  # the ratio or the share, in floats
+    horizon: float
+    reach: float
+    column: Array
+
+
+class Records:
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.compared = 0  # admitted points at which doubles gave both sides a value
+        self.admitted = 0
+        self.longest = -np.inf
+        self.best: dict[tuple[int, tuple[int, int]], Record] = {}  # for each gauge and band
+        self.nearest: list[tuple[float, Array]] = []  # admitted points, or those that came closest to it
+        self.applied: set[int] = set()  # the links of shows that had an instance to compare
+        self._batches = 0
+        rows = screen.kernel.rows
+        self._gauge_rows = [rows[node] for node in screen.gauges]
+        self._scalar_rows = [rows[node] for node in screen.points.wishes.values()]
+        self._ends = np.array([[np.inf], [-np.inf]]).repeat(len(self._scalar_rows), axis=1)
+
+    @property
+    def ranges(self) -> dict[Key, tuple[float, float]]:
+        ends = zip(self.screen.points.wishes, *self._ends.tolist(), strict=True)
+        main = [(name, None) for name in self.screen.plan.horizons[:1]]
+        return {key: (low, self.longest if key in main else high) for key, low, high in ends if low <= high}
+
+    def add(self, batch: Batch) -> None:
+        screen, fitness = self.screen, batch[self.screen.fitness]
+        compared = batch[screen.undefined] == 0
+        self.admitted += int(np.count_nonzero(fitness > REFUSED / 2))
+        if not self.compared:
+            column = int(np.argmax(np.where(compared, -batch[screen.reach], np.minimum(fitness, -1e50))))
+            self.nearest.append((0 if compared[column] else fitness[column], batch.inputs[:, column].copy()))
+            self.nearest = sorted(self.nearest, key=lambda pair: -pair[0])[:12]
+        if not compared.any():
+            return
+        self.compared += int(np.count_nonzero(compared))
+        horizons = batch[screen.points.horizon]
+        self.longest = max(self.longest, horizons.max(where=compared, initial=-np.inf))
+        if self._batches % 8 == 0:
+            values = batch.outputs[self._scalar_rows][:, compared]
+            self._ends = np.array(
+                [np.fmin(self._ends[0], values.min(1)), np.fmax(self._ends[1], values.max(1))]
+            )
+        self._batches += 1
+        for link in set(range(len(screen.scores.guards))) - self.applied:
+            self.applied |= {link} if (batch[screen.scores.guards[link]][compared] > 0).any() else set()
+        scores = np.fmax(batch.outputs[self._gauge_rows], -np.inf)
+        scores[:, batch[screen.suspicion] > 0] = -np.inf  # had the certifier agreed, the search would be over
+        for gauge, column in enumerate(scores.argmax(axis=1).tolist()):
+            score, key = scores[gauge, column], (gauge, band_of(horizons[column]))
+            if score > (self.best[key].score if key in self.best else -np.inf):
+                value, reach = batch[screen.scores.gauges[gauge].value][column], batch[screen.reach][column]
+                self.best[key] = Record(
+                    gauge, score, value, horizons[column], reach, batch.inputs[:, column].copy()
+                )

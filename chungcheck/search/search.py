@@ -1,0 +1,164 @@
+"""The main loop: the bands take turns, and what they turn up goes to the certifier."""
+
+import math
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from chungcheck.budget import Budget
+from chungcheck.certify import Outcome, Status
+from chungcheck.domain.plan import Plan
+from chungcheck.domain.room import rounded
+from chungcheck.screen.kernel import Array
+from chungcheck.screen.screen import Batch, Screen
+from chungcheck.screen.streams import Unscreenable
+from chungcheck.screen.vector import LANES
+from chungcheck.search.band import Band, bands_for
+from chungcheck.search.examiner import Examiner
+from chungcheck.search.records import Records
+from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
+
+# Shares of the work that may go to exact arithmetic.
+_FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.03, 0.06, 0.03
+_FIRST_ROUND = 1e8
+_GRACE = 1e7  # lets each band have a few suspects examined from the start
+_NOISE = 1e-13
+_MODERATE = 1000
+
+
+@dataclass(frozen=True)
+class Find:
+    outcome: Outcome
+    column: Array | None = None
+    worst: Array | None = None  # the suspect with the largest margin beside it
+
+
+class Search:
+    def __init__(self, plan: Plan, budget: Budget, examiner: Examiner, started: float) -> None:
+        self.budget, self.examiner, self.deadline = budget, examiner, started + budget.seconds
+        self.rng = np.random.default_rng(budget.seed)
+        self.records: Records | None = None
+        with suppress(Unscreenable):
+            self.records = Records(Screen(plan))
+        self.bands = bands_for(self.records.screen, self.rng, budget.wide) if self.records else []
+        self.tried = self.drawn = 0
+        self.work = 0.0
+        self.undecided: Outcome | None = None
+        self.spent: Counter[object] = Counter()  # exact work, by what it was for
+
+    def run(self) -> Find | None:
+        while self.tried < self.budget.points:
+            left = (self.deadline - time.perf_counter()) * 1e9
+            if left <= 0 and self.tried:
+                break
+            affordable = [band for band in self.bands if band.next_work() < left or not self.tried]
+            band = min(affordable, key=lambda band: band.work + band.next_work(), default=None)
+            due = self.work > _FIRST_ROUND and self.spent["draws"] <= _DRAWS * self.work
+            if band is None and self.work and self.bands and left < math.inf:
+                break
+            find = self._draw() if band is None or due else self._generation(band)
+            if find:
+                return find
+        return None
+
+    def _draw(self) -> Find | None:
+        from chungcheck.search.draws import drawn  # Hypothesis is slow to import
+
+        before = self.examiner.work
+        outcome = drawn(self.examiner, self.rng)
+        self.spent["draws"] += int(self.examiner.work - before)
+        self.tried += 1
+        self.drawn += outcome is not None
+        return Find(outcome) if outcome and outcome.status is Status.VIOLATED else None
+
+    def _generation(self, band: Band) -> Find | None:
+        assert self.records
+        before = band.work
+        batch = band.step(self.budget.points - self.tried)
+        self.work += band.work - before
+        self.tried += batch.inputs.shape[1]
+        self.records.add(batch)
+        return self._suspects(band, batch) or self._close_call(band, batch)
+
+    def _suspects(self, band: Band, batch: Batch) -> Find | None:
+        screen, origins = band.screen, np.arange(batch.inputs.shape[1])
+        if self.spent[band] > _FALSE_SUSPECTS * band.work + _GRACE / len(self.bands):
+            return None
+        if not (batch[screen.suspicion] > 0).any():
+            origins = np.flatnonzero(batch[screen.worst] > _NOISE)
+            if not len(origins) or self.spent[band, "probes"] > 0.1 * band.work:
+                return None
+            origins = origins[np.argsort(-batch[screen.worst][origins])[:LANES]]
+            batch, work = at_worst_index(screen, batch.inputs[:, origins])
+            self.spent[band, "probes"] += int(work) + 100_000
+        suspicion = batch[screen.suspicion]
+        suspects = np.flatnonzero(suspicion > 0)
+        if not len(suspects):
+            return None
+        # The shortest run is the cheapest to certify, and values near 1 are the least likely to mislead.
+        wild = np.abs(
+            np.log(np.abs([batch[node][suspects] for node in screen.points.wishes.values()]) + 1e-9)
+        )
+        order = suspects[np.argsort(np.log1p(batch[screen.reach][suspects]) + wild.sum(axis=0) / 20)]
+        before = self.examiner.work
+        for suspect in order[:2]:
+            column = batch.inputs[:, suspect].copy()
+            if batch[screen.reach][suspect] > 16:
+                column = shortened(screen, column, lambda tried: tried[screen.suspicion])
+            outcome = self.examiner.examine(screen.wishes(column))
+            if outcome.status is Status.UNDECIDED:
+                outcome = self._second_look(screen, column, lambda tried: tried[screen.suspicion], outcome)
+            if outcome.status is Status.VIOLATED:
+                return Find(outcome, column, batch.inputs[:, suspects[np.argmax(suspicion[suspects])]].copy())
+            band.abandon(origins[suspect])
+        self.spent[band] += int(self.examiner.work - before)
+        return None
+
+    def _close_call(self, band: Band, batch: Batch) -> Find | None:
+        """Certify a point at which doubles cannot tell, or have no value."""
+        screen, examiner = band.screen, self.examiner
+        # Most of this share goes to the lowest band, where it buys the most points.
+        share = _CLOSE_CALLS * (band.work / 2 if band.below else self.work / 2 + _GRACE * 4)
+        allowed = share - self.spent[band, "close"]
+        if allowed < examiner.estimate(band.longest / 8):
+            return None
+        kinds = [
+            found
+            for node in (screen.close, screen.undefined)
+            if len(found := np.flatnonzero(batch[node] > 0))
+        ]
+        if not kinds:
+            return None
+        column = batch.inputs[:, self.rng.choice(kinds[self.rng.integers(len(kinds))])].copy()
+        wishes, before = screen.wishes(column), examiner.work
+        if self.rng.random() < 0.5:  # a tie is usually at round numbers
+            digits = int(self.rng.integers(1, 7))
+            wishes |= {
+                k: rounded(Fraction(v), digits) for k, v in wishes.items() if k[0] not in screen.plan.horizons
+            }
+        outcome = examiner.examine(wishes, 20 * max(allowed, _GRACE))
+        if (
+            outcome.status is Status.UNDECIDED
+            and outcome.admitted
+            and screen(column[:, None])[screen.close][0]
+        ):
+            known = self.undecided
+            outcome = self._second_look(screen, column, lambda tried: tried[screen.close], outcome)
+            if not all(1 / _MODERATE <= abs(value) <= _MODERATE for value in outcome.point.values() if value):
+                self.undecided = known
+        self.spent[band, "close"] += int(examiner.work - before)
+        return Find(outcome) if outcome.status is Status.VIOLATED else None
+
+    def _second_look(self, screen: Screen, column: Array, strength: Strength, outcome: Outcome) -> Outcome:
+        """A point that is undecided only because its numbers are extreme does not count."""
+        if self.undecided or not outcome.line:
+            self.undecided = self.undecided or outcome
+            return outcome
+        self.examiner.work += _GRACE
+        outcome = self.examiner.examine(screen.wishes(tamed(screen, column, strength, self.rng, _GRACE)))
+        self.undecided = outcome if outcome.status is Status.UNDECIDED else None
+        return outcome

@@ -1,0 +1,48 @@
+"""Finding the claims that a path, a folder or an id stands for."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from chungcheck import catalogue
+from chungcheck.language.claim import Claim, Range
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.points import Values, read_point
+from chungcheck.language.reader import read_file
+from chungcheck.language.tree import lift
+
+
+def files_in(source: str | Path) -> list[str | Path]:
+    return [*sorted(Path(source).rglob("*.claim"))] or [source] if Path(source).is_dir() else [source]
+
+
+def claims_in(source: str | Path) -> list[Claim]:
+    """A file, an id of the catalogue, or the part of some ids before a `-` or their final letter."""
+    path, name = Path(source), str(source)
+    if path.is_file():
+        if claims := read_file(path):
+            return claims
+        raise ClaimError(f"{path} has no claim in it", hint="start one with `claim my-lemma`")
+    if name in catalogue.files():
+        return [catalogue.claim(name)]
+    if path.is_dir():
+        raise ClaimError(f"there is no .claim file in {path}")
+    if family := [id for id in catalogue.files() if name and _in_family(id, name)]:
+        return [catalogue.claim(id) for id in family]
+    close = get_close_matches(name, [*catalogue.files(), *map(str, Path().glob("*.claim"))], 1)
+    hint = f"did you mean `{close[0]}`?" if close else "`chungcheck list` shows the ids"
+    raise ClaimError(f"`{name}` is neither a file nor an id of the catalogue", hint=hint)
+
+
+def _in_family(id: str, name: str) -> bool:
+    rest = id.removeprefix(name).partition("-")[0]
+    return id.startswith(name) and (not rest or (len(rest) == 1 and rest.isalpha() and name[-1].isdigit()))
+
+
+def pinned(claim: Claim, values: Values) -> Claim:
+    point = read_point(claim, values)
+    if any(index is not None for _, index in point):
+        raise ClaimError("only a variable can be pinned", hint="write `assume a[0] = 1` in the file")
+    boxes = {name: Range(lift(value), lift(value), False, False) for (name, _), value in point.items()}
+    known = tuple(other for other in claim.known if point.items() <= dict(other).items())
+    return replace(claim, search=tuple((dict(claim.search) | boxes).items()), known=known)
