@@ -78,7 +78,7 @@ class _Recipe:
             return self.fixed[key]
         if name in self.lengths:
             low = room().low or Fraction(0)
-            return low + min(self.lengths[name], max(self.longest - low, 0))
+            return low + min(self.lengths[name], max(self.longest - int(low), 0))
         if led and (index not in self.slack or scale != 1):
             return None
         slot = (name, index and index % _ELEMENT_DRAWS)
