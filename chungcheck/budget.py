@@ -12,6 +12,7 @@ class Budget:
     points: float = math.inf
     seed: int = 0
     wide: bool = False  # wider ranges and longer horizons
+    error_level: float = 1e-6  # the chance that a statistical test may take of doubting a true claim
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0):

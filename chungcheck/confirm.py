@@ -23,7 +23,7 @@ def violation(plan: Plan, outcome: Outcome) -> Violation:
     if any(outcome.point.get((name, None), 0) > _LONGEST_MEASURED for name in plan.horizons):
         return Violation(outcome, None, [], [])
     measure = Measure(claim, outcome.point, outcome.bits + _GUARD_BITS)
-    links = [link for link in measure.links if link.statement is outcome.line]
+    links = [link for link in measure.links if link.statement == outcome.line]
     parts = conjuncts(links[0].statement.condition) if links[0].statement else []
     if len(parts) == len(links) and outcome.link:
         links = [links[parts.index(outcome.link)]]
@@ -41,6 +41,7 @@ class Confirmer:
     def __init__(self, records: Records, examiner: Examiner, work: float) -> None:
         self.records, self.examiner, self.screen = records, examiner, records.screen
         self.allowance = examiner.work + work
+        self.links = links_of(self.screen.plan.claim)
         self.violated: Outcome | None = None
 
     def tightness(self) -> Tightness:
@@ -71,7 +72,7 @@ class Confirmer:
     def _peak(self, record: Record, must: bool) -> Peak | None:
         screen, examiner, plan = self.screen, self.examiner, self.screen.plan
         gauge, batch = screen.scores.gauges[record.gauge], screen(record.column[:, None], 2**40)
-        link = links_of(plan.claim)[gauge.link]
+        link = self.links[gauge.link]
         probes = {
             loop.index: batch[screen.scores.probes[loop.index]][0] for loop in plan.shows[gauge.link].loops
         }

@@ -38,15 +38,19 @@ let step[k] = α/(k + γ)^p
 show step[0] > 0
 
 claim exponential
-variant of constant
+integer K >= 1
+real α in (0, cap]
 real p > 0
 real β in (0, K)
-replace let step[k] = α*(β/K)^(p*k/K)
+let step[k] = α*(β/K)^(p*k/K)
+show step[0] > 0
 
 claim cosine
-variant of constant
+integer K >= 1
+real α in (0, cap]
 real p > 0
-replace let step[k] = α*((1 + cos(k*π/K))/2)^p
+let step[k] = α*((1 + cos(k*π/K))/2)^p
+show step[0] > 0
 """
 
 

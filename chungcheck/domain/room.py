@@ -24,6 +24,12 @@ def rounded(value: Fraction, digits: int, direction: int = 0) -> Fraction:
     return unit * (round, math.ceil, math.floor)[direction](value / unit)
 
 
+def snapped(value: Fraction, digits: int) -> Fraction:
+    """A small fraction if one agrees with it to so many digits, and otherwise a short decimal."""
+    small = value.limit_denominator(10**digits // 3 + 1)
+    return small if abs(small - value) * 10 ** (2 * digits) < abs(value) else rounded(value, digits)
+
+
 @dataclass(frozen=True)
 class Room:
     low: Fraction | None

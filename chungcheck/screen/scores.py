@@ -36,6 +36,7 @@ class Scores:
         self.goals: list[Node] = []  # each is above 0 where a show is broken
         self.gauges: list[Gauge] = []
         self.suspicion: Node = -INFINITY  # the relative margin, beyond rounding error
+        self.nearness: Node = -INFINITY  # how near the two sides of a strict show are to a tie
         self.close = ZERO  # 1 where doubles cannot tell
         self.undefined = ZERO
         self.worst: Node = -INFINITY  # the largest relative margin over the last loops, and its index
@@ -120,6 +121,9 @@ class Scores:
         self.sides.append((small, large, noise))
         self.guards.append(choose(guard, 1, 0))
         self.suspicion = larger(margin, self.suspicion)
+        if op in ("<", "!="):
+            distance = abs(gap) if ZERO in (small, large) else abs(gap) / scale
+            self.nearness = larger(choose(guard, -distance, NAN), self.nearness)
         finite = apply("<", abs(gap), INFINITY)
         self.close = choose(guard & finite & apply("not", apply(">", abs(gap), noise)), 1, self.close)
         self.undefined = choose(guard & apply("not", finite), 1, self.undefined)

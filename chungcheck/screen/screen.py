@@ -50,6 +50,7 @@ class Screen:
         outputs = [self.fitness, self.suspicion, self.close, self.undefined, self.worst, *self.gauges]
         outputs += [scores.worst_at, self.reach, self.points.horizon, *self.points.wishes.values()]
         outputs += [
+            scores.nearness,
             *scores.guards,
             *scores.probes.values(),
             *(node for sides in scores.sides for node in sides),

@@ -12,7 +12,7 @@ import numpy as np
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
 from chungcheck.domain.plan import Plan
-from chungcheck.domain.room import rounded
+from chungcheck.domain.room import snapped
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.screen.streams import Unscreenable
@@ -126,20 +126,20 @@ class Search:
         allowed = share - self.spent[band, "close"]
         if allowed < examiner.estimate(band.longest / 8):
             return None
-        kinds = [
-            found
-            for node in (screen.close, screen.undefined)
-            if len(found := np.flatnonzero(batch[node] > 0))
-        ]
-        if not kinds:
+        kinds = [np.flatnonzero(batch[node] > 0) for node in (screen.close, screen.undefined)]
+        if any("=" not in link.op or link.op == "!=" for link in screen.plan.shows):  # a tie would break it
+            kinds.append(
+                np.argmax(np.where(batch[screen.undefined] == 0, batch[screen.scores.nearness], -np.inf))[
+                    None
+                ]
+            )
+        if not (kinds := [kind for kind in kinds if len(kind)]):
             return None
         column = batch.inputs[:, self.rng.choice(kinds[self.rng.integers(len(kinds))])].copy()
         wishes, before = screen.wishes(column), examiner.work
         if self.rng.random() < 0.5:  # a tie is usually at round numbers
-            digits = int(self.rng.integers(1, 7))
-            wishes |= {
-                k: rounded(Fraction(v), digits) for k, v in wishes.items() if k[0] not in screen.plan.horizons
-            }
+            digits = int(self.rng.integers(1, 6))
+            wishes |= {key: snapped(Fraction(value), digits) for key, value in wishes.items() if value % 1}
         outcome = examiner.examine(wishes, 20 * max(allowed, _GRACE))
         if (
             outcome.status is Status.UNDECIDED

@@ -1,0 +1,146 @@
+"""Verdicts, counterexamples and tightness, through the Python API."""
+
+import math
+from fractions import Fraction
+
+import mpmath
+import pytest
+
+import chungcheck
+
+
+def claim(text):
+    return chungcheck.parse("claim t\n" + text.replace("; ", "\n"))
+
+
+def check(text, points=100_000, **options):
+    return chungcheck.check(claim(text), points=points, **options)
+
+
+LINEAR = "real q in (0, 1); real b > 0; integer K >= 1; sequence a >= 0; assume a[k+1] <= q*a[k] + b for k in 0..K-1"
+LOGISTIC = "integer K >= 2; sequence y in [0, 1]; assume y[0] = 0.5; assume y[k+1] <= 3.6*y[k]*(1 - y[k]) for k in 0..K-1"
+
+
+def test_a_counterexample_has_the_least_horizon_and_round_numbers():
+    found = check(f"{LINEAR}; show a[K] <= a[0] + 3*b").counterexample
+    assert found["K"] == 4  # a[K] - a[0] < K*b
+    assert all(value.denominator <= 10 and value <= 10 for value in found.values())
+
+
+def test_the_worst_violation_is_kept_beside_the_simplest():
+    result = check("real x in [0, 10]; show x^2 <= 0.9*x + 0.05")
+    assert result.counterexample == {"x": 1}
+    assert result.tightness == pytest.approx(100 / 9.05)
+
+
+def test_each_term_gets_the_share_that_is_needed():
+    result = check(f"{LINEAR}; show a[K] <= q^K*a[0] + 4*b/(1 - q)")
+    assert [peak.value for _, peak in result.peaks.terms] == pytest.approx([1, 0.25], abs=1e-3)
+    assert result.peaks.overall.confirmed
+
+
+def test_each_band_of_horizons_gets_its_ratio():
+    bands = check("integer K >= 1; show sum(k for k in 1..K) <= K^2", points=400_000).peaks.bands
+    for low, high in [(9, 64), (65, 512)]:
+        assert bands[low, high].value == pytest.approx((low + 1) / (2 * low))
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("real x > 0; show sqrt(x)*sqrt(x) <= x", "survived"),
+        ("real x > 0; show log(1 + x) < x", "survived"),
+        ("real x > 0; show 1 - exp(-x) < 1", "survived"),
+        ("real x; show (x - 0.3)^2 > 0", "refuted"),
+        ("real x in [0, 1/3]; show 3*x < 1", "refuted"),
+        ("real x > 2; assume x^2 < 3; show x < 0", "vacuous"),
+        ("real x >= 0; show x*log(x) >= -1", "undecided"),
+        ("real x > 0; show exp(log(x + 2)) < x + 2", "undecided"),
+        ("real x > 1000; show exp(exp(exp(x))) > 0", "undecided"),
+        ("real x in [0, 9]; search x in [0, 1]; show x <= 1", "survived"),
+        ("show 2 < 1", "refuted"),
+        ("integer K >= 1; show a: i*j <= 2*K^2/3 + 3 for i in 0..K for j in 0..i", "refuted"),
+        (f"{LOGISTIC}; show y[2] <= 0.5", "refuted"),  # only with slack: equality gives 0.324
+        (
+            "integer K >= 1; sequence v; assume v[K] = 0; assume v[k] = v[k+1] + 1 for k in 0..K-1; show v[0] <= 20",
+            "refuted",
+        ),
+        (
+            "integer K >= 1; sequence u, v; assume u[0] = 1; assume v[0] = 0"
+            "; assume u[k+1] = u[k] - v[k+1]/10 for k in 0..K-1; assume v[k+1] = v[k] + u[k]/10 for k in 0..K-1"
+            "; show u[K] >= -0.99",
+            "refuted",
+        ),
+        (
+            "integer K >= 1; integer sequence i in [0, 2]; show sum((i[k] - k mod 3)^2 for k in 0..K) > 0",
+            "refuted",
+        ),
+    ],
+)
+def test_verdict(text, verdict):
+    assert check(text).verdict == verdict
+
+
+def test_a_vacuous_claim_names_the_lines_in_conflict():
+    result = check("real x, y > 0; assume y < 5; assume x > 2; assume x < 1; show x < y")
+    assert [line.place.line for line in result.unmet] == [4, 5]
+    assert result.points == 0
+
+
+def test_a_seed_and_a_number_of_points_repeat_a_run():
+    runs = [check(f"{LINEAR}; show a[K] <= a[0] + 2*K*b", 50_000, seed=seed) for seed in (1, 1, 2)]
+    assert runs[0].peaks == runs[1].peaks != runs[2].peaks
+    assert runs[0].points == runs[1].points <= 50_000
+
+
+def test_a_known_point_is_certified_afresh():
+    assert check("real x; show x != 12345.678; known x = 12345.678", 1).counterexample == {
+        "x": Fraction("12345.678")
+    }
+    stale = check("real x; show x^2 >= 0; known x = 1; expect refuted", 1000)
+    assert stale.verdict == "survived"
+    assert "`holds` of a `known` point" in stale.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("real x, y; show x <= x", "`y` is never used"),
+        (f"{LINEAR}; show a[K+1] <= a[0] + b/(1 - q)", "`a[K + 1]`, which nothing bounds"),
+        ("real x; sequence a > 0; show a[3] <= x", "`a[3]`, which nothing bounds"),
+        ("real x > 0; show x < 0 implies x > 1", "never applied"),
+    ],
+)
+def test_warning(text, warning):
+    assert [found for found in check(text, 2000).warnings if warning in found]
+
+
+def test_a_sound_claim_gets_no_warning():
+    assert check(f"{LINEAR}; show a[k] <= a[0] + b/(1 - q) for k in 0..K", 2000).warnings == []
+
+
+def test_evaluate_runs_the_recursion_at_the_chosen_precision():
+    text = "integer K; sequence a; assume a[k+1] <= sqrt(2 + a[k]) for k in 0..K-1; show a[K] <= 2"
+    found = chungcheck.evaluate(claim(text), {"K": 5, "a[0]": 0}, digits=80)
+    with mpmath.workdps(90):
+        assert abs(found.sequences["a"][5] - 2 * mpmath.cos(mpmath.pi / 64)) < 1e-78
+    assert found.ratio == pytest.approx(math.cos(math.pi / 64))
+
+
+def test_the_worst_case_takes_slack_where_the_step_falls():
+    bound = claim(f"{LOGISTIC}; show y[K] <= 1")
+    assert chungcheck.evaluate(bound, {"K": 2}).ratio == pytest.approx(0.324)
+    worst = chungcheck.evaluate(bound, {"K": 2}, worst_case=True)
+    assert (worst.ratio, float(worst.point["y[1]"])) == pytest.approx((0.9, 0.5))
+
+
+@pytest.mark.parametrize(("x", "message"), [(2, "violated"), (-1, "not admitted")])
+def test_assert_holds_fails_with_the_reason(x, message):
+    with pytest.raises(AssertionError, match=message):
+        chungcheck.assert_holds(claim("real x > 0; show x <= 1"), {"x": x})
+
+
+@pytest.mark.parametrize("point", [{}, {"y": 1}, {"x": "one"}, {"x[0]": 1}])
+def test_a_bad_point_is_a_clear_error(point):
+    with pytest.raises(chungcheck.ClaimError):
+        chungcheck.evaluate(claim("real x; show x <= 1"), point)
