@@ -18,7 +18,10 @@ def check(text, points=100_000, **options):
 
 
 LINEAR = "real q in (0, 1); real b > 0; integer K >= 1; sequence a >= 0; assume a[k+1] <= q*a[k] + b for k in 0..K-1"
-LOGISTIC = "integer K >= 2; sequence y in [0, 1]; assume y[0] = 0.5; assume y[k+1] <= 3.6*y[k]*(1 - y[k]) for k in 0..K-1"
+LOGISTIC = (
+    "integer K >= 2; sequence y in [0, 1]; assume y[0] = 0.5"
+    "; assume y[k+1] <= 3.6*y[k]*(1 - y[k]) for k in 0..K-1"
+)
 
 
 def test_a_counterexample_has_the_least_horizon_and_round_numbers():

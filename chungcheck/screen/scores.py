@@ -6,6 +6,7 @@ its last loop is compared too, but only to tell where another probe would be wor
 
 from dataclasses import dataclass
 
+from chungcheck.domain.signs import reads
 from chungcheck.language.claim import Loop
 from chungcheck.language.links import Link, summands
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, element, lift, local, substitute, var
@@ -86,11 +87,17 @@ class Scores:
         scale = sum((abs(value(part)) for side in (small, large) for part in summands(side)), lift(1e-290))
         terms = [value(term) for term in link.terms]
         start = self._start(small)
+        start = start and value(start)
         self._compare(number, op, value(small), value(large), guard, scale, terms, start)
 
     def _start(self, side: Node) -> Node | None:
-        heads = self.points.plan.sequences[side.name].heads if side.op == "element" else []
-        return self.points.streams.heads[element(side.name, heads[0])] if heads else None
+        """The side as it would be if no sequence had moved from its first element."""
+        sequences, found = self.points.plan.sequences, [node for node, _ in reads([side])]
+        if not found or not all(
+            sequences[node.name].heads and sequences[node.name].covered for node in found
+        ):
+            return None
+        return substitute(side, {node: element(node.name, sequences[node.name].heads[0]) for node in found})
 
     def _sweep(self, loop: Loop, op: str, small: Node, large: Node, guard: Node) -> None:
         streams = self.points.streams

@@ -1,5 +1,6 @@
 """Writing LLVM IR for operations on a vector of points. A condition is a vector of all-ones masks."""
 
+import os
 import struct
 
 from llvmlite import binding as llvm
@@ -8,6 +9,8 @@ from chungcheck.domain.signs import as_float
 from chungcheck.language.tree import Node
 
 FEATURES = llvm.get_host_cpu_features()
+if os.environ.get("CHUNGCHECK_NO_AVX512"):  # to measure what an older processor would do
+    FEATURES.update({name: False for name in FEATURES if name.startswith(("avx512", "avx10"))})
 # Four registers side by side hide the latency of a recursion.
 LANES = 32 if FEATURES.get("avx512f") else 16 if FEATURES.get("avx") else 8
 VECTOR_BYTES = 8 * LANES
