@@ -44,6 +44,7 @@ class Unknown:
     sequence: bool = False
     monotone: str = ""  # "nondecreasing" or "nonincreasing"
     place: Place | None = field(default=None, compare=False)
+    random: bool = False  # its elements are independent uniform draws, and the shows are about means
 
     @property
     def order(self) -> str:
@@ -69,7 +70,10 @@ class Loop:
 
 @dataclass(frozen=True)
 class Statement:
-    """An `assume`, a `show`, or a `rate`: `show E = O(R)` is the rate E <= R, and Theta(R) the rate E = R."""
+    """An `assume`, a `show`, an `invariant` or a `rate`.
+
+    `show E = O(R)` is the rate E <= R, and Theta(R) the rate E = R.
+    """
 
     keyword: str
     condition: Node
@@ -119,6 +123,15 @@ class Claim:
     @cached_property
     def rates(self) -> list[Statement]:
         return list(self._statements("rate"))
+
+    @cached_property
+    def invariants(self) -> tuple[Statement, ...]:
+        """Hints for a proof by induction. They are neither assumed nor searched."""
+        return tuple(self._statements("invariant"))
+
+    @cached_property
+    def sampled(self) -> bool:
+        return any(unknown.random for unknown in self.unknowns.values())
 
     def _statements(self, keyword: str) -> Iterator[Statement]:
         return (item for item in self.body if isinstance(item, Statement) and item.keyword == keyword)

@@ -9,10 +9,14 @@ from pathlib import Path
 from chungcheck.language import limits
 from chungcheck.language.errors import ClaimError, Place
 
-DECLARATIONS = ("real", "integer", "sequence", "nondecreasing", "nonincreasing")
+DECLARATIONS = ("real", "integer", "sequence", "nondecreasing", "nonincreasing", "random")
+QUANTIFIED = ("assume", "show", "invariant")
+SETUPS = ("problem", "run", "draws")
 PROSE = ("title", "source", "note")
 KEYWORDS = (
-    *("claim", "use", "let", "assume", "show", "search", "expect", "known", "variant", "drop", "replace"),
+    *("claim", "use", "let", "search", "expect", "known", "variant", "drop", "replace"),
+    *QUANTIFIED,
+    *SETUPS,
     *DECLARATIONS,
     *PROSE,
 )
@@ -49,7 +53,9 @@ class Line:
 
     @property
     def handle(self) -> str:
-        """What a variant calls this line: its label, or the name that it declares."""
+        """What a variant calls this line: its label, the name that it declares, or a keyword such as `run`."""
+        if self.keyword in SETUPS:
+            return self.keyword
         if self.keyword not in ("let", *DECLARATIONS):
             return self.label
         return next((word for word in re.findall(r"\w+", self.text) if word not in DECLARATIONS), "")
@@ -68,7 +74,7 @@ class Line:
             hint = f"did you mean `{close[0]}`?" if close else "indent a line that continues the one before"
             raise ClaimError(f"a statement cannot start with `{self.words.split()[0][:40]}`", self.at(), hint)
         line = replace(self.skip_word(), keyword=keyword)
-        label = _LABEL.match(line.text) if keyword in ("assume", "show") else None
+        label = _LABEL.match(line.text) if keyword in QUANTIFIED else None
         return replace(line.skip(label.end()), label=label[1]) if label else line
 
 

@@ -93,7 +93,7 @@ class Printer:
         if isinstance(item, Unknown):
             kind = "integer" if item.integer else "" if item.sequence else "real"
             words = [
-                item.monotone,
+                "random" if item.random else item.monotone,
                 kind,
                 "sequence" if item.sequence else "",
                 item.name,

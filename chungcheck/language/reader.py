@@ -11,24 +11,34 @@ from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key, Let, Range, Statement, Unknown, key_text
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expressions import RELATIONS, Expressions, constant
-from chungcheck.language.lines import DECLARATIONS, PROSE, Line, Section, read_text, sections
+from chungcheck.language.lines import (
+    DECLARATIONS,
+    PROSE,
+    QUANTIFIED,
+    SETUPS,
+    Line,
+    Section,
+    read_text,
+    sections,
+)
 from chungcheck.language.names import Names
+from chungcheck.language.runs import Own, Runs
 from chungcheck.language.syntax import Syntax, parse
-from chungcheck.language.tree import Node, walk
+from chungcheck.language.tree import ONE, ZERO, Node, walk
 
 EXPECTATIONS = ("refuted", "doubted", "vacuous")
 
 
-def read_file(path: Path) -> list[Claim]:
-    return read(read_text(path), str(path), path.parent)
+def read_file(path: Path, own: Own | None = None) -> list[Claim]:
+    return read(read_text(path), str(path), path.parent, own)
 
 
-def read(text: str, file: str = "<text>", folder: Path = Path()) -> list[Claim]:
-    return [_Reader(section).claim() for section in sections(text, file, folder)]
+def read(text: str, file: str = "<text>", folder: Path = Path(), own: Own | None = None) -> list[Claim]:
+    return [_Reader(section, own or Own()).claim() for section in sections(text, file, folder)]
 
 
 class _Reader:
-    def __init__(self, section: Section) -> None:
+    def __init__(self, section: Section, own: Own) -> None:
         self.section = section
         self.names = Names()
         self.body: list[Unknown | Let | Statement] = []
@@ -36,7 +46,9 @@ class _Reader:
         self.expect: str | None = None
         self.search: dict[str, Range] = {}
         self.known: list[tuple[tuple[Key, Fraction], ...]] = []
-        self.sizes: dict[str, tuple[int, int]] = {}
+        self.sizes: dict[Node, tuple[int, int]] = {}
+        self.runs = Runs(own, self.names, self._generated)
+        self.generated: set[str] = set()
 
     def claim(self) -> Claim:
         for line in self.section.lines:
@@ -44,8 +56,10 @@ class _Reader:
                 self.prose[line.keyword].append(line.words)
             elif line.keyword in DECLARATIONS:
                 self._declaration(line)
-            elif line.keyword in ("assume", "show"):
+            elif line.keyword in QUANTIFIED:
                 self._statement(line)
+            elif line.keyword in SETUPS:
+                self.runs.read(line)
             elif line.keyword in ("let", "search", "expect", "known"):
                 getattr(self, f"_{line.keyword}")(line)
             else:
@@ -60,7 +74,7 @@ class _Reader:
             source="".join(self.prose["source"][-1:]),
             notes=tuple(self.prose["note"]),
             expect=self.expect,
-            search=tuple(self.search.items()),
+            search=tuple((self.runs.boxes | self.search).items()),
             known=tuple(self.known),
             place=self.section.place,
         )
@@ -85,13 +99,29 @@ class _Reader:
                 "only a sequence is monotone", line.at(0), "write `nondecreasing sequence a > 0`"
             )
         names, bounds = self._names_and_range(line)
+        random = "random" in words
+        if random and (words != ["random", "sequence"] or bounds != Range(ZERO, ONE, low_open=False)):
+            raise ClaimError("draws are uniform on [0, 1)", line.at(0), "write `random sequence u in [0, 1)`")
         for name in names:
             place = line.at(name.start_pos)
             unknown = Unknown(
-                str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place
+                str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place, random
             )
             self.names.declare(unknown, place)
             self.body.append(unknown)
+
+    def _generated(self, line: Line, item: Unknown | Let | Statement) -> None:
+        """One of the lines that a `problem`, a `run` or `draws` stands for."""
+        if not isinstance(item, Unknown):
+            self._measure(line, [item.body] if isinstance(item, Let) else item.nodes)
+        if not isinstance(item, Statement):
+            if item.name in self.names.declared:
+                message = f"this `{line.keyword}` declares `{item.name}`"
+                hint = f"rename the `{item.name}` at {self.names.declared[item.name].place}"
+                raise ClaimError(message, line.at(), hint)
+            self.names.declare(item, line.at())
+            self.generated.add(item.name)
+        self.body.append(item)
 
     def _names_and_range(self, line: Line) -> tuple[list[Token], Range]:
         parts: list[Any] = parse(line, "declaration").children
@@ -199,13 +229,14 @@ class _Reader:
         """Refuse what would be too large with its `let`s written out."""
 
         def size(node: Node) -> tuple[int, int]:
+            if node in self.sizes:
+                return self.sizes[node]
             inner = [size(arg) for arg in node.args]
             count, depth = 1 + sum(n for n, _ in inner), 1 + max((d for _, d in inner), default=0)
             let = self.names.declared.get(node.name)
             if node.op == "call" and isinstance(let, Let):
-                if let.name not in self.sizes:
-                    self.sizes[let.name] = size(let.body)
-                count, depth = count + self.sizes[let.name][0], depth + self.sizes[let.name][1]
+                count, depth = count + size(let.body)[0], depth + size(let.body)[1]
+            self.sizes[node] = count, depth
             return count, depth
 
         for count, depth in map(size, roots):
@@ -214,9 +245,7 @@ class _Reader:
                 raise ClaimError(f"with its `let`s written out, this passes the limit of {limit}", line.at())
 
     def _unused(self, claim: Claim) -> list[str]:
-        roots = [
-            node for statement in claim.assumptions + claim.shows + claim.rates for node in statement.nodes
-        ]
+        roots = [node for item in claim.body if isinstance(item, Statement) for node in item.nodes]
         used: set[str] = set()
         while roots:
             fresh = {node.name for node in walk(*roots) if node.op in ("var", "element", "call")} - used
@@ -225,7 +254,7 @@ class _Reader:
             roots += [
                 end for name in fresh if name in claim.unknowns for end in claim.unknowns[name].range.ends
             ]
-        used |= {name.rstrip("'") for name in used}
+        used |= {name.rstrip("'") for name in used} | self.generated
         # A name that several claims share need not serve each of them.
         here = self.section.place
         return [

@@ -17,6 +17,7 @@ _EXAMPLES = {
     "definition": "a definition reads `let c = 2`, `let f(x) = x^2` or `let alpha[k] = 1/k`",
     "quantified": "a condition reads `a[k] <= 1/k for k in 1..K`",
     "values": "a point reads `known c = 2, q = 1/2, a[0] = 1`",
+    "setup": "a name and its options read `run sgd(step = 1/L, steps = K)`",
 }
 # What stands before the error, what stands at it, and what to tell the user.
 _HINTS = [
