@@ -13,6 +13,10 @@ from chungcheck.numerics.arithmetic import Number
 from chungcheck.numerics.measure import Measure, Reading
 from chungcheck.numerics.run import Missing, Point
 
+_LONGEST_LISTED = (
+    20_000  # a longer linear run is taken by matrix powers, and lists only the elements that are read
+)
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -43,7 +47,7 @@ def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Eval
     try:
         if worst and certify(claim, point).admitted:
             point = worst_case.worst_case(claim, point, bits)
-        measure = Measure(claim, point, bits)
+        measure = Measure(claim, point, bits, _LONGEST_LISTED)
         outcome = Judge(measure.run).outcome()
         if outcome.status is not Status.HOLDS:
             outcome = certify(claim, point)

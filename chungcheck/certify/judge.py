@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from chungcheck.language.claim import Statement, Unknown, key_text
+from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import Node, conjuncts, local
 from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
 from chungcheck.numerics.evaluator import Scope
@@ -40,6 +41,11 @@ class _Refused(Exception):
 
 class Judge:
     def __init__(self, run: Run) -> None:
+        if run.claim.sampled:
+            message = f"{run.claim.id} is about a mean over random draws, so no single point decides it"
+            raise ClaimError(
+                message, run.claim.place, "check it, or write `expectation = exact` in its `run`"
+            )
         self.run = run
         self.doubts: list[Doubt] = []  # the instances of shows that were too close to call
         self.only_doubts = False  # whether they alone stand between this point and `holds`
@@ -65,7 +71,7 @@ class Judge:
                 self._check_range(unknown)
         for assumption in run.claim.assumptions:
             self._line, self._scope = assumption, {}
-            for self._scope in run.instances(assumption.loops):
+            for self._scope in run.distinct_instances(assumption):
                 if not run.holds_by_construction(assumption, self._scope):
                     self._require(run.value(assumption.condition, self._scope), "it is false")
         shown = self._shows()

@@ -14,7 +14,8 @@ from chungcheck.language.expand import Expander
 from chungcheck.language.tree import Node, local, substitute, walk
 from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
 from chungcheck.numerics.evaluator import Scope
-from chungcheck.numerics.run import Recursion, Run
+from chungcheck.numerics.leaps import LeapingRun
+from chungcheck.numerics.run import Recursion
 
 
 @lru_cache(maxsize=64)
@@ -32,7 +33,7 @@ def _linearised(claim: Claim, formula: Node) -> tuple[Node, list[tuple[str, Node
         return step, []
 
 
-class MeanValueRun(Run):
+class MeanValueRun(LeapingRun):
     def step(self, recursion: Recursion, scope: Scope) -> Number:
         # This comes first: it raises unless the step is defined on the whole of each ball.
         plain = super().step(recursion, scope)

@@ -7,7 +7,8 @@ from chungcheck.certify.mean_value import MeanValueRun
 from chungcheck.language.claim import Claim
 from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.evaluator import Meter, OutOfSteps
-from chungcheck.numerics.run import Point, Run
+from chungcheck.numerics.leaps import LeapingRun
+from chungcheck.numerics.run import Point
 from chungcheck.numerics.truth import Doubt
 
 PRECISIONS = (128, 512, 2048)
@@ -18,7 +19,7 @@ def certify(claim: Claim, point: Point, meter: Meter | None = None) -> Outcome:
     """Raises `Missing` if the point is incomplete."""
     before: list[Doubt] = []
     for bits in PRECISIONS:
-        run = (Run if bits == PRECISIONS[0] else MeanValueRun)(claim, point, Balls(bits), meter)
+        run = (LeapingRun if bits == PRECISIONS[0] else MeanValueRun)(claim, point, Balls(bits), meter)
         judge = Judge(run)
         try:
             outcome = judge.outcome()

@@ -13,8 +13,9 @@ from chungcheck.language.expand import Expander
 from chungcheck.language.links import Link, show_links
 from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
 from chungcheck.numerics.evaluator import Scope
+from chungcheck.numerics.leaps import SHORTEST_LEAP, LeapingRun
 from chungcheck.numerics.reals import Reals
-from chungcheck.numerics.run import Point, Run
+from chungcheck.numerics.run import Point
 
 _LARGEST = 1e308
 
@@ -52,8 +53,8 @@ def _bounded(value: Number) -> float:
 
 
 class Measure:
-    def __init__(self, claim: Claim, point: Point, bits: int) -> None:
-        self.run = Run(claim, point, Reals(bits))
+    def __init__(self, claim: Claim, point: Point, bits: int, shortest_leap: int = SHORTEST_LEAP) -> None:
+        self.run = LeapingRun(claim, point, Reals(bits), shortest=shortest_leap)
         self.links = links_of(claim)
 
     def readings(self, link: Link, indices: Mapping[str, int] | None = None) -> Iterator[Reading]:

@@ -141,6 +141,10 @@ class Run(Evaluator):
             table.setdefault(self.index(self.value(position, scope)), scope)
         return table.get
 
+    def distinct_instances(self, statement: Statement) -> Iterator[Scope]:
+        """Enough instances of an assumption: if these hold, all do."""
+        return self.instances(statement.loops)
+
     def holds_by_construction(self, statement: Statement, scope: Scope) -> bool:
         """Whether this very instance set the element or variable that stands alone in it."""
         for side in statement.condition.args:

@@ -47,6 +47,13 @@ def one_path(machine: Machine, index: Traced, outcomes: Outcomes, watch_region: 
             out.define(f"{vector}_norm", ("k",), entries.norm())
 
 
+def sampled_means(machine: Machine) -> None:
+    """`y` and `tail` on one run. In a claim with random draws, a show is about their means."""
+    gap = machine.gap([at(name, K) for name in machine.names])
+    machine.out.define("y", ("k",), gap)
+    machine.out.define("tail", ("k", "bound"), indicator(compare(gap, ">", local("bound"))))
+
+
 def all_paths(machine: Machine, chain: Chain, outcomes: Outcomes) -> None:
     """The tree of all runs, level by level: node 0 is the start, and node n has children M*n + 1 to M*n + M."""
     out, width, j = machine.out, len(outcomes), traced(local("j"))

@@ -14,7 +14,7 @@ from chungcheck.language.runs.families import Posed, pose
 from chungcheck.language.runs.machine import Machine
 from chungcheck.language.runs.moments import MomentRun, NotPolynomial
 from chungcheck.language.runs.orders import FIXED, RANDOM, chain_of, fixed_index, random_index
-from chungcheck.language.runs.paths import Outcomes, all_paths, one_path
+from chungcheck.language.runs.paths import Outcomes, all_paths, one_path, sampled_means
 from chungcheck.language.runs.staleness import write_draws
 from chungcheck.language.runs.traced import Untraceable
 from chungcheck.language.runs.writer import Item, K, Writer
@@ -111,6 +111,7 @@ def _random_run(machine: Machine, order: str) -> None:
     if way == "sampled":
         _keep_every_path_inside(machine)
         one_path(machine, random_index(out, chain, machine.steps), outcomes, watch_region=False)
+        sampled_means(machine)
     elif len(outcomes) > 1:
         all_paths(machine, chain, outcomes)
     else:

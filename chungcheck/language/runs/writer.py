@@ -6,6 +6,7 @@ from typing import Any
 
 from chungcheck.language.claim import Let, Loop, Range, Statement, Unknown
 from chungcheck.language.errors import ClaimError
+from chungcheck.language.expand import Expander
 from chungcheck.language.expressions import Expressions, constant
 from chungcheck.language.lines import Line
 from chungcheck.language.names import Names
@@ -33,7 +34,7 @@ def coordinates(name: str, dimension: int) -> list[str]:
 class Writer:
     def __init__(self, line: Line, names: Names, add: Callable[[Item], None]) -> None:
         self.line, self.add, self.place = line, add, line.at()
-        self._build = Expressions(line, names)
+        self._names, self._build = names, Expressions(line, names)
         parts: list[Any] = parse(line, "setup").children
         self.name = str(parts[0])
         self.boxes: dict[str, Range] = {}  # where to search, unless the claim says so itself
@@ -77,9 +78,12 @@ class Writer:
         return traced(default)
 
     def size(self, option: str, default: int, most: int, least: int = 1) -> int:
-        value = constant(self.number(option, default).node)
+        node = self.number(option, default).node
+        value = constant(
+            Expander({n: x for n, x in self._names.declared.items() if isinstance(x, Let)}).expression(node)
+        )
         if value is None or value.denominator != 1 or not least <= value <= most:
-            raise self.error(f"`{option}` must be a literal integer from {least} to {most}", option=option)
+            raise self.error(f"`{option}` must be a fixed integer from {least} to {most}", option=option)
         return int(value)
 
     def function(self, option: str, *parameters: str) -> Callable[..., Traced]:
