@@ -9,7 +9,6 @@ from chungcheck.certify import Status
 from chungcheck.checking import check_claim
 from chungcheck.evaluation import Evaluation
 from chungcheck.language.claim import Claim
-from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import Values, read_point
 from chungcheck.language.reader import read
 from chungcheck.report.terminal import describe_evaluation
@@ -18,24 +17,14 @@ from chungcheck.result import Result
 Source = Claim | str | Path
 
 
-def _one(claims: list[Claim], id: str | None) -> Claim:
-    chosen = [claim for claim in claims if id in (None, claim.id)]
-    if len(chosen) != 1:
-        ids = ", ".join(claim.id for claim in claims)
-        raise ClaimError(
-            "one claim is needed", hint=f"pass `id`, one of: {ids}" if ids else "start with `claim ID`"
-        )
-    return chosen[0]
-
-
 def load(source: Source, *, id: str | None = None) -> Claim:
     """A claim from a file or from the catalogue. `id` picks one where a file has several."""
-    return source if isinstance(source, Claim) else _one(sources.claims_in(source), id)
+    return source if isinstance(source, Claim) else sources.one(sources.claims_in(source), id)
 
 
 def parse(text: str, *, id: str | None = None) -> Claim:
     """A claim from its text."""
-    return _one(read(text), id)
+    return sources.one(read(text), id)
 
 
 def check(

@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import TypeVar
 
 from chungcheck.language.claim import Claim
@@ -19,11 +21,35 @@ def cores() -> int:
 
 
 def pool(jobs: int) -> ProcessPoolExecutor:
-    """Its workers end at once, and quietly, on Ctrl-C."""
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(
-        jobs, context, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
-    )
+    """Its workers end at once, and quietly, on Ctrl-C or when this process is killed."""
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), initializer=_start_worker)
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, {signal.SIGINT})
+
+
+@contextmanager
+def starting_quietly() -> Iterator[None]:
+    """A worker that starts in here holds a Ctrl-C back until it can end without a traceback."""
+    _hold_interrupts(True)
+    try:
+        yield
+    finally:
+        _hold_interrupts(False)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _hold_interrupts(False)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def guarded(task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimError:
@@ -47,7 +73,8 @@ def each(
         return
     lost = []
     with pool(min(jobs, len(claims))) as workers:
-        futures = {workers.submit(guarded, task, claim): number for number, claim in enumerate(claims)}
+        with starting_quietly():
+            futures = {workers.submit(guarded, task, claim): number for number, claim in enumerate(claims)}
         for future in as_completed(futures):
             try:
                 yield futures[future], future.result()

@@ -7,6 +7,11 @@ import sys
 from collections.abc import Callable, Sequence
 
 _EXIT = "Exit status: 0 if every claim is as expected, 1 if one is not, 2 for bad input."
+_FUZZ_EXIT = "Exit status: 1 for an unexpected verdict that no earlier run reported, 2 for bad input, else 0."
+_REPLAY_EXIT = (
+    "Exit status: 0 if every saved counterexample is certified, or if the claim holds at the point"
+    " that you give; 1 if not; 2 for bad input."
+)
 
 
 def _at_least(least: float, kind: Callable[[str], float]) -> Callable[[str], float]:
@@ -37,6 +42,11 @@ def _parser() -> argparse.ArgumentParser:
     def json(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--json", action="store_true", help="print one JSON document")
 
+    def jobs(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument(
+            "--jobs", type=_at_least(1, int), metavar="N", help="processes; by default, one a core"
+        )
+
     def search(sub: argparse.ArgumentParser) -> None:
         sub.add_argument(
             "--seconds", type=_at_least(0.001, float), metavar="S", help="search time for each claim"
@@ -45,17 +55,36 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--seed", type=_at_least(0, int), default=0, metavar="N", help="with --points, repeats a run"
         )
-        sub.add_argument(
-            "--jobs", type=_at_least(1, int), metavar="N", help="processes; by default, one a core"
-        )
         sub.add_argument("--pin", action="append", default=[], metavar="NAME=VALUE", help="fix a variable")
 
     def check(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--verbose", "-v", action="store_true", help="give the details of every claim")
 
-    command(
-        "check", "look for counterexamples, and measure how tight each bound is", sources, search, json, check
-    )
+    def report(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("--out", required=True, metavar="DIR", help="the page is DIR/index.html")
+        sub.add_argument("--campaign", metavar="FILE", help="add what `fuzz --json` printed into FILE")
+
+    def replay(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("source", metavar="FILE.json, PATH or ID", help="saved counterexamples, or a claim")
+        sub.add_argument("values", nargs="*", metavar="NAME=VALUE", help="the point: c=2 q=1/2 'a[0]=1'")
+        sub.add_argument("--against", metavar="PATH or ID", help="take the claim of a saved point from here")
+        sub.epilog = _REPLAY_EXIT
+
+    def fuzz(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("--store", required=True, metavar="DIR", help="where the campaign is kept")
+        sub.add_argument(
+            "--minutes", type=_at_least(0, float), default=10, metavar="M", help="by default, 10"
+        )
+        sub.add_argument("--cluster", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+        sub.add_argument("--summary", metavar="FILE", help="append the summary to FILE, as Markdown")
+        sub.add_argument("--verbose", "-v", action="store_true", help="report each slice once it is stored")
+        sub.epilog = _FUZZ_EXIT
+
+    summary = "look for counterexamples, and measure how tight each bound is"
+    command("check", summary, sources, search, jobs, json, check)
+    command("report", "write the page, the tables and the counterexamples", sources, report, search, jobs)
+    command("replay", "certify a saved counterexample, or evaluate a claim at a point", replay, json)
+    command("fuzz", "search for longer and wider, resuming from a store", sources, fuzz, jobs, json)
     command("show", "print claims as they were understood", sources)
     command("list", "list the built-in catalogue", json)
     return parser

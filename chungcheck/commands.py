@@ -6,11 +6,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chungcheck import batch, catalogue, sources
 from chungcheck.batch import Answer
-from chungcheck.budget import budget_for
+from chungcheck.budget import Budget, budget_for
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 
@@ -31,12 +32,26 @@ def run(options: Namespace) -> int:
     return command.status
 
 
+def _assignments(texts: Iterable[str]) -> dict[str, str]:
+    """Several may share an argument, so that a point can be pasted as `check` prints it."""
+    values: dict[str, str] = {}
+    for part in (part for text in texts for part in text.split(",") if part.strip()):
+        name, equals, value = map(str.strip, part.partition("="))
+        if not equals:
+            raise ClaimError(f"`{part}` is not NAME=VALUE", hint="write c=2 or q=1/2, and 0.5 with a point")
+        if values.setdefault(name, value) != value:
+            raise ClaimError(f"`{name}` is given twice")
+    return values
+
+
 class _Command:
     def __init__(self, options: Namespace) -> None:
         self.options, self.status = options, 0
+        self.errors: list[ClaimError] = []
 
     def refuse(self, error: ClaimError) -> None:
         print(error, file=sys.stderr)
+        self.errors.append(error)
         self.status = 2
 
     def claims(self) -> list[Claim]:
@@ -48,7 +63,7 @@ class _Command:
                 found += sources.claims_in(source)
             except ClaimError as error:
                 self.refuse(error)
-        pins = dict(pin.partition("=")[::2] for pin in getattr(self.options, "pin", ()))
+        pins = _assignments(getattr(self.options, "pin", ()))
         return [sources.pinned(claim, pins) for claim in found] if pins else found
 
     def answers(self, task: Callable[[Claim], Answer], claims: list[Claim]) -> list[Answer]:
@@ -67,19 +82,20 @@ class _Command:
                 answers.append(answer)
         return answers
 
-    def results(self) -> list["Result"]:
-        from chungcheck.checking import check_claim
+    def budget(self, claims: list[Claim]) -> Budget:
+        return budget_for(len(claims), self.options.seconds, self.options.points, self.options.seed)
 
-        claims, options = self.claims(), self.options
-        budget = budget_for(len(claims), options.seconds, options.points, options.seed)
-        results = self.answers(partial(check_claim, budget=budget), claims)
+    def conclude(self, results: list["Result"]) -> None:
         for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
             print(f"warning: {warning}", file=sys.stderr)
         self.status = self.status or int(not all(result.as_expected for result in results))
-        return results
 
     def do_check(self) -> None:
-        results = self.results()
+        from chungcheck.checking import check_claim
+
+        claims = self.claims()
+        results = self.answers(partial(check_claim, budget=self.budget(claims)), claims)
+        self.conclude(results)
         if self.options.json:
             print(json.dumps({"results": [result.to_json() for result in results]}, indent=1))
         elif results:
@@ -88,6 +104,53 @@ class _Command:
             every = self.options.verbose or len(results) <= _DETAILED
             parts = [terminal.describe(result) for result in results if every or not result.as_expected]
             print(*parts, *([terminal.summary(results)] if len(results) > 1 else []), sep="\n\n")
+
+    def do_report(self) -> None:
+        from chungcheck.report import terminal
+        from chungcheck.report.contents import Contents
+        from chungcheck.report.dossier import Fuzzed, compile_dossier
+        from chungcheck.report.files import files_of
+        from chungcheck.report.folder import Folder
+
+        options, claims = self.options, self.claims()
+        if not claims:
+            return
+        if options.campaign and options.pin:
+            raise ClaimError("--pin cannot go with --campaign, whose search was not pinned")
+        folder = Folder(Path(options.out))
+        fuzzed = Fuzzed.read(Path(options.campaign)) if options.campaign else None
+        dossiers = self.answers(partial(compile_dossier, budget=self.budget(claims), fuzzed=fuzzed), claims)
+        self.conclude(results := [dossier.result for dossier in dossiers])
+        folder.write(files_of(Contents(dossiers, fuzzed, self.errors, with_exhibits=not options.sources)))
+        print(terminal.summary(results), f"The page is {folder.path / 'index.html'}", sep="\n\n")
+
+    def do_replay(self) -> None:
+        from chungcheck.report.replay import replay_point, replay_saved
+
+        options, values = self.options, _assignments(self.options.values)
+        if options.source.lower().endswith(".json"):
+            replays = replay_saved(Path(options.source), options.against, values)
+        elif options.against:
+            raise ClaimError("--against goes with a saved counterexample, a file that ends in .json")
+        else:
+            replays = [replay_point(sources.one(sources.claims_in(options.source)), values)]
+        document = {"results": [replay.record for replay in replays]}
+        print(json.dumps(document, indent=1) if options.json else "\n\n".join(r.text for r in replays))
+        self.status = int(not all(replay.passed for replay in replays))
+
+    def do_fuzz(self) -> None:
+        from chungcheck.campaign.night import Night
+
+        options, claims = self.options, self.claims()
+        if not claims:
+            return
+        if options.cluster is not None and options.jobs:
+            raise ClaimError("--jobs cannot go with --cluster, where each worker takes one slice at a time")
+        with Night(claims, Path(options.store), options.summary, options.verbose) as night:
+            summary = night.run(options.minutes, options.jobs or batch.cores(), options.cluster, self.refuse)
+            print(json.dumps(summary.to_json(), indent=1) if options.json else summary.text(), flush=True)
+            night.conclude(summary)
+        self.status = 130 if night.interrupted else self.status or int(bool(summary.alarms))
 
     def do_show(self) -> None:
         from chungcheck.report.terminal import describe_claim

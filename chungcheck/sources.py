@@ -17,12 +17,15 @@ def files_in(source: str | Path) -> list[str | Path]:
 
 
 def claims_in(source: str | Path) -> list[Claim]:
-    """A file, an id of the catalogue, or the part of some ids before a `-` or their final letter."""
+    """A file, `FILE::ID`, an id of the catalogue, or the part of some ids before a `-` or their final letter."""
     path, name = Path(source), str(source)
     if path.is_file():
         if claims := read_file(path):
             return claims
         raise ClaimError(f"{path} has no claim in it", hint="start one with `claim my-lemma`")
+    file, _, id = name.rpartition("::")
+    if Path(file).is_file():
+        return [one(claims_in(file), id)]
     if name in catalogue.files():
         return [catalogue.claim(name)]
     if path.is_dir():
@@ -37,6 +40,17 @@ def claims_in(source: str | Path) -> list[Claim]:
 def _in_family(id: str, name: str) -> bool:
     rest = id.removeprefix(name).partition("-")[0]
     return id.startswith(name) and (not rest or (len(rest) == 1 and rest.isalpha() and name[-1].isdigit()))
+
+
+def one(claims: list[Claim], id: str | None = None) -> Claim:
+    chosen = [claim for claim in claims if id in (None, claim.id)]
+    if len(chosen) != 1:
+        ids = ", ".join(claim.id for claim in claims)
+        hint = (
+            f"name one of {ids}: `id=ID` in Python, PATH::ID in a command" if ids else "start with `claim ID`"
+        )
+        raise ClaimError("one claim is needed", hint=hint)
+    return chosen[0]
 
 
 def pinned(claim: Claim, values: Values) -> Claim:

@@ -1,0 +1,1 @@
+"""A search that goes on from night to night, in slices: one claim, one seed, a few seconds."""

@@ -1,0 +1,75 @@
+"""One slice of a campaign, as a worker runs it. Only plain data goes back."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from chungcheck import batch
+from chungcheck.budget import Budget
+from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+
+Json = dict[str, Any]
+
+# From the weakest to the strongest: a claim keeps the strongest that any slice has given it.
+# `blank` is `undecided` for want of a usable point, which a later slice can make up for.
+STANDINGS = ("vacuous", "blank", "survived", "undecided", "doubted", "proved", "refuted")
+
+# The precision of mpmath and of Arb is global to a process, and a Dask worker may have several threads.
+_ALONE = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Slice:
+    claim: Claim
+    budget: Budget
+    saved: dict[str, str] | None = None  # a stored counterexample, to certify afresh
+
+
+@dataclass(frozen=True)
+class Harvest:
+    standing: str
+    record: Json  # as `check --json` gives it
+    peaks: dict[str, Json]  # for the whole bound, each term and each band
+    longest: float
+    withdrawn: bool  # the stored counterexample is none
+
+
+def run_slice(piece: Slice) -> Harvest | ClaimError:
+    with _ALONE:
+        return batch.guarded(lambda _: _harvest(piece), piece.claim)
+
+
+def _harvest(piece: Slice) -> Harvest:
+    from chungcheck.checking import check_claim
+    from chungcheck.saved import exact_point, recertified
+
+    again = recertified(piece.claim, piece.saved) if piece.saved is not None else None
+    result = again or check_claim(piece.claim, piece.budget)
+    record, peaks = result.to_json(), result.peaks
+
+    def gauges() -> Iterator[tuple[str, Json, Any]]:
+        if peaks.overall:
+            yield "overall", {}, peaks.overall
+        for entry, (_, peak) in zip(record["terms"], peaks.terms, strict=True):
+            show = peak.link.statement
+            yield f"term {piece.claim.shows.index(show) if show else 0} {entry['term']}", entry, peak
+        for entry, peak in zip(record["bands"], peaks.bands.values(), strict=True):
+            yield f"band {entry['from']}", entry, peak
+
+    return Harvest(
+        "blank" if result.verdict == "undecided" and not result.obstacle else str(result.verdict),
+        record,
+        {
+            name: {
+                "value": peak.value,
+                "confirmed": peak.confirmed,
+                "point": exact_point(piece.claim, peak.point),
+                "entry": entry,
+            }
+            for name, entry, peak in gauges()
+        },
+        float(result.ranges.get((result.horizon, None), (0, 0))[1]),
+        piece.saved is not None and again is None,
+    )

@@ -1,0 +1,177 @@
+"""The shapes that formulas are made of, in MathML and in LaTeX. `typeset.py` decides where each goes."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from html import escape
+
+from chungcheck.report.markup import SYMBOLS, latex_text
+
+
+class Notation(ABC):
+    """Arguments are markup, but for those called `text`, which are escaped here."""
+
+    @abstractmethod
+    def name(self, text: str) -> str: ...
+
+    @abstractmethod
+    def number(self, text: str) -> str: ...
+
+    @abstractmethod
+    def operator(self, text: str) -> str: ...
+
+    @abstractmethod
+    def function(self, text: str) -> str: ...
+
+    @abstractmethod
+    def words(self, text: str) -> str: ...
+
+    @abstractmethod
+    def row(self, *parts: str) -> str: ...
+
+    @abstractmethod
+    def product(self, left: str, right: str) -> str: ...
+
+    @abstractmethod
+    def fraction(self, top: str, bottom: str) -> str: ...
+
+    @abstractmethod
+    def scripts(self, base: str, below: str = "", above: str = "") -> str: ...
+
+    @abstractmethod
+    def limits(self, text: str, below: str, above: str = "") -> str:
+        """A large operator: ∑, ∏, min or max."""
+
+    @abstractmethod
+    def root(self, body: str) -> str: ...
+
+    @abstractmethod
+    def fenced(self, left: str, body: str, right: str) -> str: ...
+
+    @abstractmethod
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str: ...
+
+    @abstractmethod
+    def line(self, pieces: Sequence[str]) -> str:
+        """A whole formula, which may be broken between its pieces."""
+
+
+class MathML(Notation):
+    def name(self, text: str) -> str:
+        return f"<mi>{escape(text)}</mi>"
+
+    def number(self, text: str) -> str:
+        return f"<mn>{escape(text)}</mn>"
+
+    def operator(self, text: str) -> str:
+        return f"<mo>{escape(text)}</mo>"
+
+    def function(self, text: str) -> str:
+        return f'<mi mathvariant="normal">{escape(text)}</mi>'
+
+    def words(self, text: str) -> str:
+        return f"<mtext>&#160;{escape(text)}&#160;</mtext>"
+
+    def row(self, *parts: str) -> str:
+        return f"<mrow>{''.join(parts)}</mrow>"
+
+    def product(self, left: str, right: str) -> str:
+        return self.row(left, '<mspace width=".17em"></mspace>', right)
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"<mfrac>{top}{bottom}</mfrac>"
+
+    def scripts(self, base: str, below: str = "", above: str = "") -> str:
+        tag = "msubsup" if below and above else "msub" if below else "msup"
+        return f"<{tag}>{base}{below}{above}</{tag}>"
+
+    def limits(self, text: str, below: str, above: str = "") -> str:
+        tag = "munderover" if above else "munder"
+        return f"<{tag}>{self.operator(text)}{below}{above}</{tag}>"
+
+    def root(self, body: str) -> str:
+        return f"<msqrt>{body}</msqrt>"
+
+    def fenced(self, left: str, body: str, right: str) -> str:
+        rigid = "" if re.search("<(mfrac|munder|mtable)", body) else ' stretchy="false"'
+        return self.row(f"<mo{rigid}>{left}</mo>", body, f"<mo{rigid}>{right}</mo>")
+
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str:
+        cells = "".join(f"<mtr><mtd>{value}</mtd><mtd>{condition}</mtd></mtr>" for value, condition in rows)
+        return self.row("<mo>{</mo>", f"<mtable>{cells}</mtable>")
+
+    def line(self, pieces: Sequence[str]) -> str:
+        """Browsers do not break a formula, so each piece is one of its own."""
+        return "<wbr>".join(f'<math displaystyle="true">{piece}</math>' for piece in pieces)
+
+
+class Latex(Notation):
+    _SIGNS = SYMBOLS | {"⟹": r"\Rightarrow", "…": r"\dots", "∑": r"\sum", "∏": r"\prod", ",": r",\allowbreak"}
+    _SIGNS |= {"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "{": r"\{", "}": r"\}"}
+    _SIGNS |= {
+        "mod": r"\bmod",
+        "min": r"\min",
+        "max": r"\max",
+        "ℝ": r"\mathbf{R}",
+        "ℤ": r"\mathbf{Z}",
+        "′": "'",
+    }
+    _UNBROKEN = 110  # characters of source; TeX cannot break a line between \left and \right
+
+    def name(self, text: str) -> str:
+        letters = "".join(
+            f"{{{self._SIGNS[char]}}}"
+            if char in self._SIGNS
+            else char
+            if char.isascii() and char.isalnum()
+            else rf"\mbox{{{latex_text(char)}}}"
+            for char in text
+        )
+        return rf"\mathit{{{letters}}}" if len(text) > 1 else letters
+
+    def number(self, text: str) -> str:
+        return text
+
+    def operator(self, text: str) -> str:
+        return f" {self._SIGNS.get(text, text)} "
+
+    def function(self, text: str) -> str:
+        return rf"\operatorname{{{text}}}"
+
+    def words(self, text: str) -> str:
+        return rf"\allowbreak\ \text{{{latex_text(text)}}}\ "
+
+    def row(self, *parts: str) -> str:
+        return "".join(parts)
+
+    def product(self, left: str, right: str) -> str:
+        return left + (r"\,\allowbreak " if len(left + right) > self._UNBROKEN else r"\,") + right
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def scripts(self, base: str, below: str = "", above: str = "") -> str:
+        if re.search(r"[_^']", base) and not base.rstrip().endswith(")"):
+            base = f"{{{base}}}"
+        return base + (below and f"_{{{below}}}") + (above and f"^{{{above}}}")
+
+    def limits(self, text: str, below: str, above: str = "") -> str:
+        return self.scripts(self._SIGNS[text], below, above) + " "
+
+    def root(self, body: str) -> str:
+        return rf"\sqrt{{{body}}}"
+
+    def fenced(self, left: str, body: str, right: str) -> str:
+        sizes = ("", "")
+        if re.search(r"\\(frac|sum|prod|begin)", body):
+            sizes = (r"\left", r"\right") if len(body) <= self._UNBROKEN else (r"\biggl", r"\biggr")
+        left, right = (self._SIGNS[sign] + " " if sign in self._SIGNS else sign for sign in (left, right))
+        return sizes[0] + left + body + sizes[1] + right
+
+    def cases(self, rows: Sequence[tuple[str, str]]) -> str:
+        return (
+            r"\begin{cases}" + r"\\ ".join(f"{{{value}}} & {when}" for value, when in rows) + r"\end{cases}"
+        )
+
+    def line(self, pieces: Sequence[str]) -> str:
+        return rf"$\displaystyle {re.sub(' +', ' ', ''.join(pieces))}$"
