@@ -45,6 +45,7 @@ class Unknown:
     monotone: str = ""  # "nondecreasing" or "nonincreasing"
     place: Place | None = field(default=None, compare=False)
     random: bool = False  # its elements are independent uniform draws, and the shows are about means
+    of_run: bool = field(default=False, compare=False)  # it has no elements but those that its recursions set
 
     @property
     def order(self) -> str:

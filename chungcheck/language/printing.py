@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 from chungcheck.language.claim import Claim, Let, Loop, Range, Statement, Unknown, key_text
+from chungcheck.language.expand import Expander
 from chungcheck.language.operations import FOLDS, OPERATIONS
-from chungcheck.language.tree import COMPARISONS, Node, conjuncts
+from chungcheck.language.tree import COMPARISONS, Node, conjuncts, substitute, walk
 
 _LOGIC = {"implies": 1, "or": 2, "and": 3, "not": 4}
 _COMPARISON, _SUM, _PRODUCT, _SIGN, _ATOM = 5, 6, 7, 8, 10
@@ -44,6 +45,16 @@ class Printer:
     def expression(self, node: Node, context: int = 0) -> str:
         text, binding = self._bound(node)
         return f"({text})" if binding < context else text
+
+    def term(self, node: Node) -> str:
+        """Part of a formula whose `let`s were written out, with the names of the constants put back."""
+        expander, names = Expander(self._claim.lets), dict[Node, Node]()
+        for let in self._claim.lets.values():
+            value = let.body if let.parameters else expander.expression(let.body)
+            # A plain number keeps its digits: not every 1/2 is θ.
+            if not let.parameters and value.args and any(part.op == "var" for part in walk(value)):
+                names.setdefault(value, Node("call", name=let.name))
+        return self.expression(substitute(node, names))
 
     def _bound(self, node: Node) -> tuple[str, int]:
         show, op, args = self.expression, node.op, node.args

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -9,7 +10,7 @@ from flint import fmpq
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Loop
 from chungcheck.language.operations import EMPTY_FOLD
-from chungcheck.language.tree import COMPARISONS, Node
+from chungcheck.language.tree import COMPARISONS, Node, walk
 from chungcheck.numerics.arithmetic import Arithmetic, Number, Undefined, exact
 from chungcheck.numerics.truth import both, compare, either, negate
 
@@ -37,6 +38,7 @@ class Evaluator(ABC):
     def __init__(self, claim: Claim, arithmetic: Arithmetic, meter: Meter | None = None) -> None:
         self.claim, self.arithmetic, self.meter = claim, arithmetic, meter or Meter()
         self._code: dict[Node, Code] = {}
+        self._sequences: dict[str, Callable[[int], Number]] = {}
 
     @abstractmethod
     def read(self, name: str, index: int | None) -> Number:
@@ -117,8 +119,20 @@ class Evaluator(ABC):
         let = self.claim.lets[name]
         body, pairs = self.code(let.body), list(zip(let.parameters, args, strict=True))
         if let.indexed:
-            return lambda scope: body({let.parameters[0]: fmpq(self.index(args[0](scope)))})
+            if name not in self._sequences:
+                # A step size is read many times in a step. Elements are not kept: some runs try several values.
+                keeping = lru_cache(maxsize=0 if self._reads_elements(let.body) else 4)
+                self._sequences[name] = keeping(lambda index: body({let.parameters[0]: fmpq(index)}))
+            term = self._sequences[name]
+            return lambda scope: term(self.index(args[0](scope)))
         return lambda scope: body({parameter: arg(scope) for parameter, arg in pairs})
+
+    def _reads_elements(self, root: Node) -> bool:
+        return any(
+            node.op == "element"
+            or (node.op == "call" and self._reads_elements(self.claim.lets[node.name].body))
+            for node in walk(root)
+        )
 
     def _fold(self, node: Node) -> Code:
         """Keeps the partial results, so that a running sum costs one term a step."""

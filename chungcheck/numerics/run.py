@@ -9,7 +9,7 @@ from flint import fmpq
 
 from chungcheck.language.claim import Claim, Key, Statement, key_text
 from chungcheck.language.tree import Node, local
-from chungcheck.numerics.arithmetic import Arithmetic, Number, exact
+from chungcheck.numerics.arithmetic import Arithmetic, Number, Undefined, exact
 from chungcheck.numerics.evaluator import Evaluator, Meter, Scope
 
 Point = Mapping[Key, Fraction]
@@ -98,8 +98,8 @@ class Run(Evaluator):
         return value
 
     def settle(self, name: str, index: int | None) -> Number:
-        given = self.point.get((name, index))
-        if given is not None:
+        given, of_run = self.point.get((name, index)), self.claim.unknowns[name].of_run
+        if given is not None and (not of_run or any(self.candidates(name, index))):
             return exact(given)
         for recursion, scope in self.candidates(name, index):
             try:
@@ -108,6 +108,8 @@ class Run(Evaluator):
                 continue
             self.set_by[name][index] = recursion
             return value
+        if of_run:
+            raise Undefined(f"{key_text((name, index))} lies past the end of the run")
         raise Missing((name, index))
 
     def step(self, recursion: Recursion, scope: Scope) -> Number:

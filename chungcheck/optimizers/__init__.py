@@ -1,6 +1,6 @@
 """Methods, problems and samplers, each written once for any kind of number."""
 
-from chungcheck.optimizers.methods import GD, IAG, RR, SAG, SAGA, SGD, Method, trajectory
+from chungcheck.optimizers.methods import GD, IAG, RR, SAG, SAGA, SGD, Method, expected_gap, trajectory
 from chungcheck.optimizers.numbers import Vector, cos, exp, log, maximum, mean, minimum, sin, sqrt
 from chungcheck.optimizers.problems import Problem
 
@@ -16,6 +16,7 @@ __all__ = [
     "Vector",
     "cos",
     "exp",
+    "expected_gap",
     "log",
     "maximum",
     "mean",

@@ -1,9 +1,10 @@
 """The methods. Each gives the direction g of the step x <- x - α*g, and what it remembers for the next."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
-from chungcheck.optimizers.numbers import Number, Vector, mean
+from chungcheck.optimizers.numbers import Number, Vector, divided, mean
 from chungcheck.optimizers.problems import Problem
 
 Memory = list[Vector]
@@ -70,3 +71,20 @@ def trajectory(
         g, memory = method.direction(problem, x, list(memory), i, **parameters)
         x = x - g * step
         yield x, memory
+
+
+def expected_gap(
+    method: Method, problem: Problem, x: Vector, steps: Sequence[Number], **parameters: Number
+) -> Number:
+    """E r after these step sizes, over every IID order. A step of a method that reshuffles is an epoch."""
+    indices = range(problem.count)
+    outcomes = list(permutations(indices, problem.count if method.order == "reshuffle" else 1))
+    states = [(x, method.start(problem, x))]
+    for step in steps:
+        draws = [[(i, divided(step, len(outcome))) for i in outcome] for outcome in outcomes]
+        states = [
+            [*trajectory(method, problem, x, d, memory, **parameters)][-1]
+            for x, memory in states
+            for d in draws
+        ]
+    return mean(problem.gap(x) for x, _ in states)

@@ -3,6 +3,7 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -60,6 +61,11 @@ def if_zero(test: Number, then: Number, otherwise: Number) -> Number:
     return _call("if_zero", lambda test, a, b: a if test == 0 else b, test, then, otherwise)
 
 
+def divided(a: Number, b: Number) -> Number:
+    """Python would make a double of the quotient of two integers."""
+    return (Fraction(a) if isinstance(a, int) else a) / b
+
+
 def total(values: Iterable[Number]) -> Number:
     """Of numbers or of vectors."""
     return reduce(operator.add, values)
@@ -67,7 +73,7 @@ def total(values: Iterable[Number]) -> Number:
 
 def mean(values: Iterable[Number]) -> Number:
     listed = list(values)
-    return total(listed) / len(listed)
+    return divided(total(listed), len(listed))
 
 
 class Vector:
@@ -103,7 +109,7 @@ class Vector:
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: Number) -> "Vector":
-        return Vector(a / divisor for a in self)
+        return Vector(divided(a, divisor) for a in self)
 
     def __matmul__(self, other: "Vector") -> Number:
         return total(a * b for a, b in zip(self, other, strict=True))

@@ -8,6 +8,7 @@ from functools import partial
 from chungcheck.optimizers.numbers import (
     Number,
     Vector,
+    divided,
     exp,
     if_zero,
     maximum,
@@ -129,7 +130,7 @@ def with_noise(problem: Problem, shifts: Sequence[Vector], spread: Number = None
     (gradient,) = problem.components
 
     def component(factor: Number, shift: Vector, x: Vector) -> Vector:
-        return gradient(x) * factor + shift
+        return shift + gradient(x) * factor
 
     factors = [1] if spread is None else [1 + spread, 1 - spread]
     components = [partial(component, factor, shift) for shift in shifts for factor in factors]
@@ -145,7 +146,7 @@ def _times(matrix: Matrix, x: Vector) -> Vector:
     return Vector(row @ x for row in matrix)
 
 
-def _mean_matrix(matrices: Sequence[Matrix]) -> Matrix:
+def mean_matrix(matrices: Sequence[Matrix]) -> Matrix:
     return [mean(rows) for rows in zip(*matrices, strict=True)]
 
 
@@ -173,10 +174,10 @@ def quadratic_sum(hessians: Sequence[Matrix], shifts: Sequence[Vector], t: Numbe
 
     Any t > 0 trades A against the variance, by Young's inequality.
     """
-    hessian = _mean_matrix(hessians)
+    hessian = mean_matrix(hessians)
     lowest, highest = spectrum(hessian)
     deviations = [[row - common for row, common in zip(own, hessian, strict=True)] for own in hessians]
-    squares = _mean_matrix([[_times(deviation, row) for row in deviation] for deviation in deviations])
+    squares = mean_matrix([[_times(deviation, row) for row in deviation] for deviation in deviations])
     cross = mean(_times(deviation, shift) for deviation, shift in zip(deviations, shifts, strict=True))
 
     def component(own: Matrix, shift: Vector, x: Vector) -> Vector:
@@ -194,6 +195,6 @@ def quadratic_sum(hessians: Sequence[Matrix], shifts: Sequence[Vector], t: Numbe
         L_objective=highest,
         mu=lowest,
         A=2 * if_zero(cross @ cross, 1, 1 + t) * _largest_quotient(squares, hessian),
-        variance=if_zero(cross @ cross, 1, (1 + t) / t) * mean(shift @ shift for shift in shifts),
+        variance=if_zero(cross @ cross, 1, divided(1 + t, t)) * mean(shift @ shift for shift in shifts),
         minimiser=Vector([0] * len(hessian)),
     )

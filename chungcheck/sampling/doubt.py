@@ -131,9 +131,9 @@ class _Search:
         total = 0.0
         for _ in range(TEST // batch):
             samples = Samples(self.experiment, pilot.instance, batch, self.rng)
-            if (values := _checked(samples, mean)) is None:
+            if (drawn := _checked(samples, mean)) is None:
                 return []
-            values = np.minimum(values, cap)
+            values = np.minimum(drawn, cap)
             total += values.sum()
         self.runs += TEST
         if mean.is_probability:

@@ -120,7 +120,7 @@ class MomentRun:
         count = self.machine.problem.count
         done: dict[tuple[int, ...], Moments] = {(): _current}
         for subset in (subset for size in range(count) for subset in combinations(range(count), size + 1)):
-            moments = {(): traced(1)}
+            moments: Polynomial = {(): traced(1)}
             for monomial in filter(None, self.after):
                 lasts = (
                     _expected(self.after[monomial][i], done[tuple(j for j in subset if j != i)])

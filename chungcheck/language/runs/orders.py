@@ -57,7 +57,7 @@ def _count_ages(out: Writer, ages: list[Traced], index: Traced, steps: Number) -
 
 def _adversary(out: Writer, count: int, steps: Traced) -> Traced:
     """It gets its wish, unless that would leave too few draws for the older indices: then the oldest is taken."""
-    out.sequence("wish", _indices(count), integer=True)
+    out.sequence("wish", _indices(count), of_run=False, integer=True)
     out.sequence("i")
     ages, wish = _declare_ages(out, count), at("wish", K)
     wished, staleness = select(wish, ages), out.number("staleness")
@@ -86,7 +86,7 @@ def fixed_index(out: Writer, order: str, count: int, steps: Traced) -> Traced:
             out.assume(out.number("staleness"), ">=", count)
         return out.define("i", ("k",), 1 + Traced.call("mod", K, count))(K)
     if order == "periodic":
-        out.sequence("cycle", _indices(count), integer=True)
+        out.sequence("cycle", _indices(count), of_run=False, integer=True)
         period = out.number("period")
         out.assume(period, ">=", 1)
         index = out.define("i", ("k",), at("cycle", Traced.call("mod", K, period)))(K)
@@ -103,7 +103,7 @@ def fixed_index(out: Writer, order: str, count: int, steps: Traced) -> Traced:
 
 def random_index(out: Writer, chain: Chain, steps: Traced) -> Traced:
     """`i[k]`, by inverting the distribution function at a uniform draw."""
-    out.sequence("draw", Range(ZERO, ONE, False, True), random=True)
+    out.sequence("draw", Range(ZERO, ONE, False, True), of_run=False, random=True)
     if chain.moves is None:
         return out.define("i", ("k",), 1 + Traced.call("floor", len(chain.start) * at("draw", K)))(K)
 

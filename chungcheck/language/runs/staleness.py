@@ -25,20 +25,18 @@ def _age_chain(out: Writer, chain: Chain, steps: Traced, staleness: int) -> None
     def name(ages: Ages) -> str:
         return "ages_" + "_".join(map(str, ages))
 
-    states: list[Ages] = [(0,) * len(chain.start)]
+    states: dict[Ages, None] = {}
     inflow: dict[Ages | None, Traced] = {}
-    for ages in states:
-        for older, probability in chain.ageing(ages, staleness):
-            inflow[older] = inflow.get(older, 0) + probability * at(name(ages), K)
-            if older is not None and older not in states:
-                states.append(older)
+    for ages, older, probability in chain.age_moves(staleness):
+        states[ages] = None
+        inflow[older] = inflow.get(older, 0) + probability * at(name(ages), K)
         if len(states) > MOST_AGES:
-            hint = "take two components or a smaller staleness, or call optimizers.chains.miss_probability"
+            hint = "take two components or a smaller staleness, or call optimizers.staleness.miss_probability"
             raise out.error(f"a claim may follow {MOST_AGES} combinations of ages", hint, "staleness")
     for ages in states:
         out.sequence(name(ages))
     for ages in states:
-        out.recursion(name(ages), int(ages is states[0]), inflow.get(ages, 0), steps)
+        out.recursion(name(ages), int(not any(ages)), inflow.get(ages, 0), steps)
     out.recursion("miss", 0, at("miss", K) + inflow.get(None, 0), steps)
 
 

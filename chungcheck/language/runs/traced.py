@@ -114,7 +114,7 @@ def traced(value: Number) -> Traced:
         return value
     if isinstance(value, Node):
         return Traced({ONE: value.value} if value.op == "num" else {value: Fraction(1)})
-    if not isinstance(value, _NUMBERS):
+    if not isinstance(value, Fraction | int | float):
         raise Untraceable(f"it gives a {type(value).__name__} where a number is needed")
     return Traced({ONE: Fraction(str(value) if isinstance(value, float) else value)})
 

@@ -104,8 +104,8 @@ class Writer:
         self.add(Unknown(name, bounds or Range(), place=self.place))
         return traced(var(name))
 
-    def sequence(self, name: str, bounds: Range | None = None, **kind: Any) -> None:
-        self.add(Unknown(name, bounds or Range(), sequence=True, place=self.place, **kind))
+    def sequence(self, name: str, bounds: Range | None = None, *, of_run: bool = True, **kind: Any) -> None:
+        self.add(Unknown(name, bounds or Range(), sequence=True, place=self.place, of_run=of_run, **kind))
 
     def let(self, name: str, value: Number) -> Traced:
         return self.define(name, (), value)()
