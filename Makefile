@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test lint
+.PHONY: audit test lint reports campaign
 
 audit: .venv/ready
 	$(BIN)/chungcheck check
 
 test: .venv/ready
 	$(BIN)/pytest
+
+reports: .venv/ready
+	$(BIN)/chungcheck report --out reports --seconds 2 --campaign reports/campaign.json
+
+campaign: .venv/ready
+	$(BIN)/chungcheck fuzz --store .chungcheck --minutes 30 --json > reports/campaign.json
 
 # mypy and import-linter cannot follow an editable install to strategies/, so they read a real one.
 lint: .venv/ready

@@ -27,4 +27,5 @@ def __getattr__(name: str) -> object:
     """pytest imports this package on every run, so nothing is loaded until it is asked for."""
     if name not in __all__:
         raise AttributeError(f"module 'chungcheck' has no attribute {name!r}")
-    return getattr(import_module("chungcheck.api"), name)
+    module = "language.errors" if name == "ClaimError" else "api"
+    return getattr(import_module(f"chungcheck.{module}"), name)

@@ -1,6 +1,7 @@
 """The functions behind `import chungcheck`."""
 
 import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from chungcheck import evaluation, sources
@@ -11,20 +12,33 @@ from chungcheck.evaluation import Evaluation
 from chungcheck.language.claim import Claim
 from chungcheck.language.points import Values, read_point
 from chungcheck.language.reader import read
+from chungcheck.language.runs import Own
+from chungcheck.optimizers import Method, Problem
 from chungcheck.report.terminal import describe_evaluation
 from chungcheck.result import Result
 
 Source = Claim | str | Path
+Methods = Mapping[str, Method]
+Problems = Mapping[str, Callable[..., Problem]]
 
 
-def load(source: Source, *, id: str | None = None) -> Claim:
-    """A claim from a file or from the catalogue. `id` picks one where a file has several."""
-    return source if isinstance(source, Claim) else sources.one(sources.claims_in(source), id)
+def load(
+    source: Source, *, id: str | None = None, methods: Methods | None = None, problems: Problems | None = None
+) -> Claim:
+    """A claim from a file or from the catalogue. `id` picks one where a file has several.
+
+    `methods` and `problems` are your own, under the names that its `run` and `problem` lines use.
+    """
+    if isinstance(source, Claim):
+        return source
+    return sources.one(sources.claims_in(source, Own(methods or {}, problems or {})), id)
 
 
-def parse(text: str, *, id: str | None = None) -> Claim:
-    """A claim from its text."""
-    return sources.one(read(text), id)
+def parse(
+    text: str, *, id: str | None = None, methods: Methods | None = None, problems: Problems | None = None
+) -> Claim:
+    """A claim from its text. The options are those of `load`."""
+    return sources.one(read(text, own=Own(methods or {}, problems or {})), id)
 
 
 def check(

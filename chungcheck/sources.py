@@ -9,6 +9,7 @@ from chungcheck.language.claim import Claim, Range
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import Values, read_point
 from chungcheck.language.reader import read_file
+from chungcheck.language.runs import Own
 from chungcheck.language.tree import lift
 
 
@@ -16,16 +17,16 @@ def files_in(source: str | Path) -> list[str | Path]:
     return [*sorted(Path(source).rglob("*.claim"))] or [source] if Path(source).is_dir() else [source]
 
 
-def claims_in(source: str | Path) -> list[Claim]:
+def claims_in(source: str | Path, own: Own | None = None) -> list[Claim]:
     """A file, `FILE::ID`, an id of the catalogue, or the part of some ids before a `-` or their final letter."""
     path, name = Path(source), str(source)
     if path.is_file():
-        if claims := read_file(path):
+        if claims := read_file(path, own):
             return claims
         raise ClaimError(f"{path} has no claim in it", hint="start one with `claim my-lemma`")
     file, _, id = name.rpartition("::")
     if Path(file).is_file():
-        return [one(claims_in(file), id)]
+        return [one(claims_in(file, own), id)]
     if name in catalogue.files():
         return [catalogue.claim(name)]
     if path.is_dir():

@@ -3,14 +3,18 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chungcheck import batch
 from chungcheck.budget import Budget
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 
+if TYPE_CHECKING:
+    from chungcheck.result import Result
+
 Json = dict[str, Any]
+_EXTREME = 1e9
 
 # From the weakest to the strongest: a claim keeps the strongest that any slice has given it.
 # `blank` is `undecided` for want of a usable point, which a later slice can make up for.
@@ -41,6 +45,19 @@ def run_slice(piece: Slice) -> Harvest | ClaimError:
         return batch.guarded(lambda _: _harvest(piece), piece.claim)
 
 
+def _standing(result: "Result") -> str:
+    """A wide search is bound to meet numbers that no precision can hold. That says nothing of the claim."""
+    obstacle = result.obstacle
+    if result.verdict != "undecided":
+        return str(result.verdict)
+    if not obstacle:
+        return "blank"
+    moderate = all(1 / _EXTREME <= abs(value) <= _EXTREME for value in obstacle.point.values() if value)
+    if obstacle.status == "undefined" or (moderate and obstacle.line):
+        return "undecided"
+    return "survived" if result.peaks.overall or result.peaks.terms else "blank"
+
+
 def _harvest(piece: Slice) -> Harvest:
     from chungcheck.checking import check_claim
     from chungcheck.saved import exact_point, recertified
@@ -48,6 +65,8 @@ def _harvest(piece: Slice) -> Harvest:
     again = recertified(piece.claim, piece.saved) if piece.saved is not None else None
     result = again or check_claim(piece.claim, piece.budget)
     record, peaks = result.to_json(), result.peaks
+    if obstacle := result.obstacle:
+        record["obstacle"] = {"reason": obstacle.reason, "point": exact_point(piece.claim, obstacle.point)}
 
     def gauges() -> Iterator[tuple[str, Json, Any]]:
         if peaks.overall:
@@ -59,7 +78,7 @@ def _harvest(piece: Slice) -> Harvest:
             yield f"band {entry['from']}", entry, peak
 
     return Harvest(
-        "blank" if result.verdict == "undecided" and not result.obstacle else str(result.verdict),
+        _standing(result),
         record,
         {
             name: {

@@ -100,7 +100,8 @@ def _is_new_verdict(entrant: Entrant) -> bool:
 
 def _record(entrant: Entrant) -> Json:
     history = entrant.history
-    record = history.record | {
+    record: Json = history.record | {
+        "verdict": history.verdict,
         "expect": entrant.claim.expect,
         "meaning": history.meaning,
         "points": history.points,
@@ -128,7 +129,10 @@ def _news(entrant: Entrant, record: Json) -> Iterator[str]:
     if _is_new_verdict(entrant) and (told or verdict != "survived" or not _as_expected(entrant)):
         text = f"{told['verdict']}, now {verdict}" if told and told["verdict"] != verdict else verdict
         text += " (as expected)" if _as_expected(entrant) else " (NOT AS EXPECTED)"
-        point = [f"{name} = {value}" for name, value in (record["counterexample"] or {}).items()]
+        obstacle = record.get("obstacle", {}) if verdict == "undecided" else {}
+        text += f": {obstacle['reason']}" if obstacle else ""
+        values = record["counterexample"] or obstacle.get("point", {})
+        point = [f"{name} = {value}" for name, value in values.items()]
         yield text + (f" at {', '.join(point[:12])}{', ...' * (len(point) > 12)}" if point else "")
-    elif None not in (old := told.get("tightness"), new := record["tightness"]) and has_moved(old, new):
+    elif (old := told.get("tightness")) and (new := record["tightness"]) and has_moved(old, new):
         yield f"tightness rose from {ratio_text(old)} to {ratio_text(new)}"

@@ -13,12 +13,21 @@ from chungcheck.language.errors import ClaimError
 from chungcheck.language.printing import Printer
 from chungcheck.language.tree import Node, conjuncts
 from chungcheck.report.dossier import Dossier, Fuzzed
-from chungcheck.report.words import indices_text, peak_text, point_text, ratio_text, sides_text
-from chungcheck.result import Peak, Result, Verdict
+from chungcheck.report.words import (
+    drift_text,
+    indices_text,
+    peak_text,
+    point_text,
+    rate_rows,
+    ratio_text,
+    sides_text,
+)
+from chungcheck.result import Peak, Result, Trend, Verdict
 
 LEGEND = (
     "Tightness is the largest ratio of the smaller side to the larger: 1 is tight, and above 1 is false."
     " A term's share is how much of that term the bound needs. A ~ marks a float that mpmath has not confirmed."
+    " For a rate, ×1.2 is how far the value drifted against it over the last three doublings."
     " Only refuted and proved are certain: survived and doubted are evidence."
 )
 
@@ -74,6 +83,12 @@ class Entry:
             yield "No admitted point was found, so nothing has been shown."
             if result.unmet:
                 yield f"These lines were never met together: {'; '.join(map(Printer(claim).line, result.unmet))}."
+        for rate in (rate for rate in result.rates if rate.trend is Trend.BREAKS):
+            facts = dict(rate_rows(rate))
+            told = [
+                f"{name} {facts[name]}" for name in ("at", "power", "drift of the ratio") if name in facts
+            ]
+            yield f"In doubles, the ratio of the value to its rate does not stay bounded: {'; '.join(told)}."
         yield from result.remarks
         if (fuzzed := self.dossier.fuzzed) and fuzzed.verdict != result.verdict and self.is_surprise:
             yield f"The campaign's verdict is {fuzzed.verdict}."
@@ -102,14 +117,17 @@ class Entry:
 
     @property
     def rates(self) -> list[Table]:
-        return []
+        heads = (f"rate {number + 1}" for number in range(len(self.result.rates)))
+        pairs = zip(heads, self.result.rates, strict=True)
+        return [Table([head, reading.trend.name.lower()], rate_rows(reading)) for head, reading in pairs]
 
     def searched(self) -> Iterator[str]:
         result, fuzzed = self.result, self.dossier.fuzzed
         spans = [
-            f"{key_text(key)} from {low:.3g} to {high:.3g}" for key, (low, high) in result.ranges.items()
+            f"{key_text(key)} from {_rough(low)} to {_rough(high)}"
+            for key, (low, high) in result.ranges.items()
         ]
-        if not result.simplest:
+        if result.points and not result.simplest:
             over = f", with {', '.join(spans)}" if spans else ""
             yield f"{result.points:,} admitted points in {result.seconds:.1f} s{over}."
         if boxes := [f"{name} {Printer(self.claim).range(box)}" for name, box in self.claim.search]:
@@ -125,7 +143,7 @@ class Entry:
         peaks = self.result.peaks
         if peaks.overall:
             yield "overall", "", peaks.overall, None
-        yield from (("term", Printer(self.claim).expression(term), peak, term) for term, peak in peaks.terms)
+        yield from (("term", Printer(self.claim).term(term), peak, term) for term, peak in peaks.terms)
         for (low, high), peak in peaks.bands.items():
             yield "band", f"{self.result.horizon} from {low:,} to {high:,}", peak, None
 
@@ -135,8 +153,9 @@ class Entry:
 
     @property
     def shares(self) -> str:
-        terms = self.result.peaks.terms
-        return ", ".join([*(peak_text(peak) for _, peak in terms[:6]), *["..."] * (len(terms) > 6)])
+        texts = [peak_text(peak) for _, peak in self.result.peaks.terms]
+        texts += filter(None, map(drift_text, self.result.rates))
+        return ", ".join(texts[:6] + ["..."] * (len(texts) > 6))
 
     @property
     def last_band(self) -> Peak | None:
@@ -225,6 +244,10 @@ class Contents:
             if (fuzzed := entry.dossier.fuzzed)
         ]
         return Table(["claim", "verdict", "tightness", "largest K", "points"], rows)
+
+
+def _rough(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) <= 1e7 else f"{value:.3g}"
 
 
 def _counted(count: int, noun: str) -> str:

@@ -82,7 +82,7 @@ def latex_text(text: object) -> str:
 def _latex_character(char: str) -> str:
     if char in _LATEX or char.isascii():
         return _LATEX.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return f"{{[}}U+{ord(char):04X}{{]}}"  # pdflatex stops at a character that it has no font for
@@ -91,7 +91,8 @@ def _latex_character(char: str) -> str:
 def latex_table(heads: Sequence[str], rows: Rows) -> str:
     """A `longtable`, so that it can run over several pages."""
     texts = [[str(cell) for cell in row] for row in rows]
-    widths = [min(max(map(len, column)), 40) + 2 for column in zip(heads, *texts, strict=False)]
+    words = (max(head.split() or [""], key=len) for head in heads)  # a heading may wrap
+    widths = [min(max(map(len, column)), 28) + 3 for column in zip(words, *texts, strict=False)]
     wrapping = "".join(
         rf"p{{\dimexpr {width / sum(widths):.3f}\linewidth - 2\tabcolsep\relax}}" for width in widths
     )

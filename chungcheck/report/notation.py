@@ -70,7 +70,7 @@ class MathML(Notation):
         return f'<mi mathvariant="normal">{escape(text)}</mi>'
 
     def words(self, text: str) -> str:
-        return f"<mtext>&#160;{escape(text)}&#160;</mtext>"
+        return f"<mtext>{escape(text).replace(' ', '&#160;')}</mtext>"
 
     def row(self, *parts: str) -> str:
         return f"<mrow>{''.join(parts)}</mrow>"
@@ -116,6 +116,7 @@ class Latex(Notation):
         "ℤ": r"\mathbf{Z}",
         "′": "'",
     }
+    _TALL = re.compile(r"\\(frac|sum|prod|begin|max_|min_)")
     _UNBROKEN = 110  # characters of source; TeX cannot break a line between \left and \right
 
     def name(self, text: str) -> str:
@@ -139,7 +140,7 @@ class Latex(Notation):
         return rf"\operatorname{{{text}}}"
 
     def words(self, text: str) -> str:
-        return rf"\allowbreak\ \text{{{latex_text(text)}}}\ "
+        return r"\allowbreak" * text.startswith(" ") + rf"\text{{{latex_text(text)}}}"
 
     def row(self, *parts: str) -> str:
         return "".join(parts)
@@ -151,6 +152,7 @@ class Latex(Notation):
         return rf"\frac{{{top}}}{{{bottom}}}"
 
     def scripts(self, base: str, below: str = "", above: str = "") -> str:
+        below, above = (script.replace(r",\allowbreak", ",") for script in (below, above))
         if re.search(r"[_^']", base) and not base.rstrip().endswith(")"):
             base = f"{{{base}}}"
         return base + (below and f"_{{{below}}}") + (above and f"^{{{above}}}")
@@ -163,15 +165,19 @@ class Latex(Notation):
 
     def fenced(self, left: str, body: str, right: str) -> str:
         sizes = ("", "")
-        if re.search(r"\\(frac|sum|prod|begin)", body):
+        if self._TALL.search(body):
             sizes = (r"\left", r"\right") if len(body) <= self._UNBROKEN else (r"\biggl", r"\biggr")
         left, right = (self._SIGNS[sign] + " " if sign in self._SIGNS else sign for sign in (left, right))
         return sizes[0] + left + body + sizes[1] + right
 
     def cases(self, rows: Sequence[tuple[str, str]]) -> str:
-        return (
-            r"\begin{cases}" + r"\\ ".join(f"{{{value}}} & {when}" for value, when in rows) + r"\end{cases}"
-        )
+        if any(len(value + when) > 2 * self._UNBROKEN for value, when in rows):  # a row cannot be broken
+            return r"\bigl(" + r";\allowbreak ".join(value + when for value, when in rows) + r"\bigr)"
+        body = r"\\ ".join(f"{{{value}}} & {when}" for value, when in rows)
+        return rf"\begin{{cases}}{body}\end{{cases}}"
 
     def line(self, pieces: Sequence[str]) -> str:
-        return rf"$\displaystyle {re.sub(' +', ' ', ''.join(pieces))}$"
+        formula = re.sub(" +(?=[ ,])", "", "".join(pieces)).strip()
+        if len(formula) < 60:  # the source is for a referee to edit, so a short one stays plain
+            formula = formula.replace(r",\allowbreak", ",")
+        return rf"$\displaystyle {formula}$" if self._TALL.search(formula) else f"${formula}$"

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -13,7 +14,7 @@ from mpmath import mp
 from chungcheck.numerics.arithmetic import Number
 
 _DRAWN = 240  # points of one curve
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "chungcheck", "text.parse_math": False, "font.size": 9}
+_STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "chungcheck", "text.parse_math": False, "font.size": 9}
 
 
 @dataclass(frozen=True)

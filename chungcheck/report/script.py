@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from chungcheck.certify.judge import Judge
 from chungcheck.certify.mean_value import MeanValueRun
-from chungcheck.language.claim import Claim, Let, Loop, Statement, Unknown
+from chungcheck.language.claim import Claim, Loop, Statement, Unknown
 from chungcheck.language.operations import FOLDS, OPERATIONS
 from chungcheck.language.printing import Printer, number_text
 from chungcheck.language.tree import COMPARISONS, Node, local
@@ -80,7 +80,8 @@ class _Writer:
             ("The hypotheses.", [*hypotheses, 'print("Every hypothesis holds.")']),
             ("The conclusion.", [*self.conclusion(show)]),
         ]
-        body = tuple(item for item in claim.body if item in lets or not isinstance(item, Let))
+        kept = {*claim.unknowns.values(), *claim.assumptions, *lets, show}
+        body = tuple(item for item in claim.body if item in kept)
         bare = replace(claim, notes=(), known=(), search=(), expect=None, body=body)
         return render(
             "script.py",

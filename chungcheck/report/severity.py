@@ -8,16 +8,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
+from mpmath import mp
+
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
 from chungcheck.domain.build import granting
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim, Key, Range, Statement
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.tree import Node, apply, lift, local
+from chungcheck.language.expand import Expander
+from chungcheck.language.tree import Node, apply, lift, local, var, walk
 from chungcheck.numerics.measure import Measure
 from chungcheck.refute import try_to_refute
-from chungcheck.report.words import ratio_text
 from chungcheck.result import Result, Verdict
 from chungcheck.search.examiner import Examiner
 
@@ -46,6 +48,8 @@ class _Probe:
         self.result, self.budget, self.claim, self.name = result, budget, result.claim, result.horizon
         self.outcome, show = result.simplest.outcome, result.simplest.outcome.line
         self.show = replace(show, condition=self.outcome.link or show.condition)
+        self.ratio = result.simplest.reading and result.simplest.reading.ratio
+        self.seen, self.growing = 0.0, False  # the largest ratio of the longer runs, and whether it rises
 
     def _with_show(self, condition: Node) -> Claim:
         kept = [
@@ -74,101 +78,102 @@ class _Probe:
     def _horizon(self, outcome: Outcome) -> int:
         return int(outcome.point.get((self.name, None), 0))
 
+    def _late(self) -> tuple[Claim, str]:
+        """The claim for the second half of its run alone, and words for that."""
+        for loop in self.show.loops:
+            if var(self.name) in walk(Expander(self.claim.lets).expression(loop.last)):
+                late = apply(">=", local(loop.index) * 2, loop.first + loop.last)
+                condition = apply("implies", late, self.show.condition)
+                return self._with_show(condition), " in the second half of the run"
+        return self._with_show(self.show.condition), ""
+
+    def _near(self, weaker: Claim, horizon: int) -> Outcome | bool:
+        """As `_search`, from this horizon to twice it. The counterexample's own parameters go first."""
+        longer = at_horizon(weaker, self.outcome.point, self.name, horizon)
+        if self._horizon(longer) >= horizon and self._breaks_the_claim(longer):
+            return longer
+        box = Range(lift(horizon), lift(2 * horizon), False, False)
+        found = self._search(replace(weaker, search=tuple((dict(weaker.search) | {self.name: box}).items())))
+        return found if isinstance(found, bool) else self._horizon(found) >= horizon and found
+
     def lasting(self) -> Iterator[str]:
-        name, shortest = self.name, self._horizon(self.outcome)
+        name, known, clear = self.name, self._horizon(self.outcome), list[int]()
         if not name:
             return
-        if shortest >= HORIZONS[-1]:
-            yield f"It fails in a long run: the simplest counterexample that was found has {name} = {shortest:,}."
+        weaker, where = self._late()
+        if known >= HORIZONS[-1]:
+            yield f"It fails in a long run: the simplest counterexample that was found has {name} = {known:,}."
+            yield from self._growth(weaker, self.outcome, [known, 2 * known, 4 * known])
             return
-        condition, where = self.show.condition, ""
-        if self.show.loops:
-            loop, where = self.show.loops[0], " in the second half of the run"
-            late = apply(">=", local(loop.index) * 2, loop.first + loop.last)
-            condition = apply("implies", late, condition)
-        weaker, clear = self._with_show(condition), list[str]()
-        for horizon in (horizon for horizon in reversed(HORIZONS) if horizon > shortest):
-            found: Outcome | bool = at_horizon(weaker, self.outcome.point, name, horizon)
-            if not (
-                isinstance(found, Outcome)
-                and self._horizon(found) >= horizon
-                and self._breaks_the_claim(found)
-            ):
-                box = Range(lift(horizon), lift(2 * horizon), False, False)
-                found = self._search(
-                    replace(weaker, search=tuple((dict(weaker.search) | {name: box}).items()))
-                )
-            if isinstance(found, Outcome) and self._horizon(found) >= horizon:
+        for horizon in (horizon for horizon in reversed(HORIZONS) if horizon > known):
+            found = self._near(weaker, horizon)
+            if isinstance(found, Outcome):
+                known = self._horizon(found)
                 if horizon == HORIZONS[-1]:
-                    yield f"It fails for large {name} too: a violation{where} is certified at {name} = {self._horizon(found):,}."
-                    yield from self._growth(weaker, found)
+                    yield f"It fails for large {name} too: a violation{where} is certified at {name} = {known:,}."
+                    yield from self._growth(weaker, found, [known // 4, known, known * 4])
                     return
-                shortest = self._horizon(found)
                 break
-            clear = [f"{horizon:,}"] * (found is True) + clear
-        if f"{HORIZONS[-1]:,}" in clear:
+            clear = [horizon] * found + clear
+        if HORIZONS[-1] in clear:
             yield (
-                f"It seems to fail only at the first steps: it does at {name} = {shortest}, but a search near"
-                f" {name} = {' and '.join(clear)} found no violation{where}."
+                f"It seems to fail only at the first steps: it does at {name} = {known}, but a search near"
+                f" {name} = {' and '.join(f'{horizon:,}' for horizon in clear)} found no violation{where}."
             )
+        else:
+            still = f"It still fails{where} at {name} = {known}. " * (known > self._horizon(self.outcome))
+            yield f"{still}Whether it fails for large {name} too was not settled."
 
-    def _growth(self, weaker: Claim, found: Outcome) -> Iterator[str]:
+    def _growth(self, weaker: Claim, found: Outcome, horizons: list[int]) -> Iterator[str]:
         """The largest ratio late in the run, as the horizon alone changes."""
-        name, ratios = self.name, {}
-        for horizon in (self._horizon(found) * 4**power // 16 for power in range(4)):
-            outcome = at_horizon(weaker, found.point, name, horizon)
-            same = all(
-                outcome.point.get(key) == value
-                for key, value in found.point.items()
-                if key[1] is None and key[0] != name
-            )
-            if outcome.status is Status.VIOLATED and same and self._horizon(outcome) == horizon:
-                measure = Measure(weaker, outcome.point, outcome.bits + 128)
-                readings = [reading for link in measure.links for reading in measure.readings(link)]
-                reading = max(readings, key=lambda reading: reading.margin, default=None)
-                if reading and reading.ratio is not None:
-                    ratios[horizon] = reading.ratio
-        if len(ratios) < 3:
-            return
-        first, second, third = list(ratios.values())[-3:]
-        # A logarithm gains as much at each rung as at the one before, and a convergent ratio much less.
-        growing = third > 1.01 * second and third - second > 0.8 * (second - first)
-        steady = third <= second or third - second < 0.5 * (second - first)
-        trend = (
-            "the factor seems to grow" if growing else "the factor seems to stay bounded" if steady else ""
-        )
-        values = ", ".join(
-            f"{ratio_text(ratio)} at {name} = {horizon:,}" for horizon, ratio in ratios.items()
-        )
-        yield (
-            f"With the other parameters of that run fixed, the ratio is {values}"
-            + f": {trend} with {name}" * bool(trend)
-            + "."
-        )
+        excess = []  # of the ratio over 1
+        for horizon in horizons:
+            outcome = at_horizon(weaker, found.point, self.name, horizon)
+            wanted = {**found.point, (self.name, None): horizon}
+            moved = any(outcome.point.get(key) != value for key, value in wanted.items() if key[1] is None)
+            if moved or outcome.status is not Status.VIOLATED:
+                return
+            measure = Measure(weaker, outcome.point, outcome.bits + 128)
+            readings = [reading for link in measure.links for reading in measure.readings(link)]
+            reading = max(readings, key=lambda reading: reading.margin, default=None)
+            if not reading or reading.ratio is None or reading.link.op in ("=", "!="):
+                return
+            excess.append((reading.small - reading.large) / reading.large)
+        first, second, third = excess
+        # A logarithm gains as much at each step as at the one before, and a convergent ratio much less.
+        if third > 1.001 * second and third - second > 0.9 * (second - first):
+            trend = "the factor is still growing"
+        else:
+            trend = "the violation shrinks" if third < 0.9 * second else "the factor levels off"
+        self.seen, self.growing = float(1 + max(excess)), trend.endswith("growing")
+        ratios = (f"1 + {mp.nstr(over, 2)}" if over < 1e-3 else mp.nstr(1 + over, 4) for over in excess)
+        values = ", ".join(f"{r} at {self.name} = {h:,}" for r, h in zip(ratios, horizons, strict=True))
+        yield f"With the parameters of that run fixed, {trend}: the largest ratio there is {values}."
 
     def factor(self) -> Iterator[str]:
-        reading = self.result.simplest.reading if self.result.simplest else None
-        broken = 0
+        if not self.ratio:
+            return
+        broken, spared = 0, 0
         for factor in FACTORS:
-            condition = _relaxed(self.show.condition, factor)
-            if not (condition and reading and reading.ratio):
+            if not (condition := _relaxed(self.show.condition, factor)):
                 return
-            if reading.ratio <= factor:
+            if max(self.seen, self.ratio) <= factor:
                 found = self._search(self._with_show(condition))
-                if found is True:
-                    yield (
-                        f"Over all parameters the factor seems bounded: with the larger side multiplied by {factor:,}"
-                        f" the search found no violation"
-                        + f", but {broken:,} is not enough" * bool(broken)
-                        + "."
-                    )
-                    return
-                if found is False:
+                if isinstance(found, bool):
+                    spared = factor * found
                     break
             broken = factor
         if broken:
-            lead = "No moderate constant repairs it: it" if broken == FACTORS[-1] else "It"
-            yield f"{lead} still fails, for some parameters, with the larger side multiplied by {broken:,}."
+            yield f"For some parameters it still fails with the larger side multiplied by {broken:,}."
+        if spared and not self.growing:
+            yield (
+                (
+                    f"With that side multiplied by {spared:,}"
+                    if broken
+                    else f"With the larger side multiplied by {spared}"
+                )
+                + ", a short search found no violation: the factor is bounded, or grows too slowly for it to see."
+            )
 
 
 def _relaxed(condition: Node, factor: int) -> Node | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from math import isfinite
 
 from chungcheck.certify import Status, certify
 from chungcheck.language.claim import Claim
@@ -14,8 +15,8 @@ from chungcheck.numerics.measure import Measure, plain_name
 from chungcheck.numerics.run import Missing, Point
 from chungcheck.report.plots import Curve, curves_svg
 from chungcheck.report.severity import at_horizon
-from chungcheck.report.words import point_text
-from chungcheck.result import Result
+from chungcheck.report.words import point_text, rate_rows
+from chungcheck.result import RateReading, Result
 
 _SHORTEST, _LONGEST = 8, 3000  # steps: fewer show no trajectory, and more take too long in mpmath
 _BITS = 256
@@ -36,7 +37,25 @@ def plot_of(result: Result) -> Plot | None:
         if drawn:
             where = point_text(result.claim, point, exact=False)
             return Plot(curves_svg(*drawn), f"{name}: {where}.")
+    for reading in sorted(result.rates, key=lambda reading: -reading.trend)[:1]:
+        return _rate_plot(reading, result.horizon)
     return None
+
+
+def _rate_plot(reading: RateReading, horizon: str) -> Plot | None:
+    rows = [
+        row
+        for row in zip(reading.horizons, reading.values, reading.rates, strict=True)
+        if all(map(isfinite, row))
+    ]
+    if len(rows) < 2:
+        return None
+    curves = [
+        Curve(name, [(row[0], row[1 + n]) for row in rows], bool(n))
+        for n, name in enumerate(("value", "rate"))
+    ]
+    where = dict(rate_rows(reading)).get("at", "no parameters")
+    return Plot(curves_svg(curves, horizon, logarithmic=True), f"The most telling run, in doubles: {where}.")
 
 
 def _candidates(result: Result) -> Iterator[tuple[str, Link, Point, int]]:
@@ -61,6 +80,17 @@ def _candidates(result: Result) -> Iterator[tuple[str, Link, Point, int]]:
             )
             bits = certify(result.claim, peak.point).bits + _BITS
             yield "The tightest point" + among * (peak is not overall), peak.link, peak.point, bits
+    floats = [*result.peaks.bands.values(), *(peak for _, peak in result.peaks.terms)]
+    for peak in sorted(floats, key=lambda peak: steps(peak.point))[:2]:
+        if result.horizon and not peak.confirmed:
+            near = at_horizon(result.claim, peak.point, result.horizon, int(min(steps(peak.point), _LONGEST)))
+            if near.admitted and steps(near.point) <= _LONGEST:
+                yield (
+                    "An exact point near one that was tight in doubles",
+                    peak.link,
+                    near.point,
+                    near.bits + _BITS,
+                )
 
 
 def _along_the_run(claim: Claim, link: Link, point: Point, bits: int) -> tuple[list[Curve], str] | None:
@@ -93,12 +123,8 @@ def _along_a_variable(claim: Claim, link: Link, point: Point, bits: int) -> tupl
     """A claim with no run is drawn along the first variable that can move by itself."""
     read = {node.name for node in walk(link.left, link.right) if node.op == "var"}
     for name, value in ((name, value) for (name, _), value in point.items() if name in read):
-        factors = [Fraction(n, 8) for n in range(1, 17)]
-        others = (
-            {value + n for n in range(-8, 9)}
-            if claim.unknowns[name].integer
-            else {(value or 1) * f for f in factors}
-        )
+        whole = claim.unknowns[name].integer
+        others = {value + n if whole else (value or 1) * Fraction(9 + n, 9) for n in range(-8, 9)}
         sides = []
         for other in sorted({value, *others}) if abs(value) < 1e300 else ():
             moved = {**point, (name, None): other}

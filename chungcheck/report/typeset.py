@@ -73,19 +73,10 @@ class Typesetter:
         if isinstance(item, Unknown):
             index = out.name("k" if "k" not in self.claim.unknowns else "·") if item.sequence else ""
             names = [self._name(other.name, index) for other in items if isinstance(other, Unknown)]
-            kind = " ".join(
-                filter(
-                    None,
-                    [
-                        "uniformly random" * item.random,
-                        item.monotone,
-                        "integer" * item.integer,
-                        "sequence" * item.sequence,
-                    ],
-                )
-            )
+            kinds = ["uniformly random" * item.random, item.monotone, "integer" * item.integer]
+            kind = " ".join(filter(None, [*kinds, "sequence" * item.sequence]))
             kind += "s" * (len(names) > 1 and bool(kind))
-            return [out.row(*[out.words(kind)] * bool(kind), self._list(names), *self._range(item))]
+            return [out.row(*[out.words(f"{kind} ")] * bool(kind), self._list(names), *self._range(item))]
         if isinstance(item, Let):
             head = self._call(item, [self._name(parameter) for parameter in item.parameters])
             return [out.row(head, self._sign("=")), *self._pieces(item.body)]
@@ -107,7 +98,7 @@ class Typesetter:
 
     def _loop(self, loop: Loop) -> str:
         span = self._list([self._math(loop.first), self.out.operator("…"), self._math(loop.last)])
-        return self.out.row(self.out.words("for"), self._name(loop.index), self._sign("="), span)
+        return self.out.row(self.out.words(" for "), self._name(loop.index), self._sign("="), span)
 
     def _pieces(self, node: Node, context: int = 0) -> list[str]:
         """Cut before each relation, and before each `+` or `-` outside brackets."""
@@ -120,7 +111,9 @@ class Typesetter:
         else:
             contexts = (level + 1, level) if op == "implies" else (level, level + 1)
             left, right = map(self._pieces, args, contexts)
-        joint = self.out.words(op) if op in ("and", "or") else self._sign("⟹" if op == "implies" else op)
+        joint = (
+            self.out.words(f" {op} ") if op in ("and", "or") else self._sign("⟹" if op == "implies" else op)
+        )
         # With nothing before it, a sign would be spaced as a prefix.
         return [*left, self.out.row(self.out.row(), joint, right[0]), *right[1:]]
 
@@ -150,7 +143,7 @@ class Typesetter:
             case "neg":
                 return out.row(out.operator("−"), math(args[0], _PRODUCT))
             case "not":
-                return out.row(out.words("not"), math(args[0], _SUM))
+                return out.row(out.words("not "), math(args[0], _SUM))
             case "mul":
                 return self._product(*args)
             case "div" if self._small:
@@ -159,6 +152,8 @@ class Typesetter:
                 return out.fraction(*map(math, args))
             case "mod":
                 return out.row(math(args[0], _PRODUCT), out.operator("mod"), math(args[1], _POWER))
+            case "pow" if args[0].op == "element":
+                return self._name(args[0].name, self._script(args[0].args[0]), self._script(args[1]))
             case "pow":
                 return out.scripts(math(args[0], _ATOM), above=self._script(args[1]))
             case "sqrt":
@@ -179,7 +174,8 @@ class Typesetter:
 
     def _product(self, left: Node, right: Node) -> str:
         # `a/b*c` with a slash would read as a/(b c).
-        factors = self._math(left, _POWER if left.op == "div" and self._small else _PRODUCT)
+        context = _POWER if left.op == "div" and self._small else _SUM if _is_negative(left) else _PRODUCT
+        factors = self._math(left, context)
         other = self._math(right, _PRODUCT if right.op == "div" and not self._small else _POWER)
         first = right.args[0] if right.op == "pow" else right
         # Side by side, `2*3` would read as 23, and `2*(1/2)` as a mixed number.
@@ -204,16 +200,19 @@ class Typesetter:
     def _cases(self, node: Node) -> Iterator[tuple[str, str]]:
         word = "if"
         while node.op == "if":
-            yield self._math(node.args[1]), self.out.row(self.out.words(word), self._math(node.args[0]))
+            yield (
+                self._math(node.args[1]),
+                self.out.row(self.out.words(f" {word} "), self._math(node.args[0])),
+            )
             node, word = node.args[2], "else if"
-        yield self._math(node), self.out.words("otherwise")
+        yield self._math(node), self.out.words(" otherwise ")
 
     def _call(self, let: Let, args: list[str]) -> str:
         if let.indexed or not args:
             return self._name(let.name, "".join(args))
         return self.out.row(self._name(let.name), self.out.fenced("(", self._list(args), ")"))
 
-    def _name(self, text: str, index: str = "") -> str:
+    def _name(self, text: str, index: str = "", power: str = "") -> str:
         """`alpha` is α and `ℓ1` is ℓ₁, unless the claim has another name that would look the same."""
         out, name = self.out, text.partition("#")[0].rstrip("'")
         stem, suffix = _split(name)
@@ -225,7 +224,7 @@ class Typesetter:
         below = [(out.number if suffix.isdigit() else out.name)(suffix)] * bool(suffix) + [index] * bool(
             index
         )
-        return out.scripts(base, self._list(below)) if below else base
+        return out.scripts(base, self._list(below), power) if below else base
 
     def _number(self, text: str) -> str:
         out = self.out
@@ -264,8 +263,15 @@ def _level(node: Node) -> int:
         return _COMPARISON if last.args[1] is args[1].args[0] else _AND
     if op in COMPARISONS:
         return _COMPARISON
-    levels = {"not": _NOT, "add": _SUM, "sub": _SUM, "neg": _SUM, "mod": _SUM, "if": _SUM, "fold": _FOLD}
+    if _is_negative(node):
+        return _SUM
+    levels = {"not": _NOT, "add": _SUM, "sub": _SUM, "mod": _SUM, "if": _SUM, "fold": _FOLD}
     return (_LOGIC | levels | {"mul": _PRODUCT, "div": _PRODUCT, "pow": _POWER}).get(op, _ATOM)
+
+
+def _is_negative(node: Node) -> bool:
+    """It is written with a leading minus sign."""
+    return node.op == "neg" or (node.op == "mul" and _is_negative(node.args[0]))
 
 
 def _roots(item: Unknown | Let | Statement) -> list[Node]:
