@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from chungcheck.audit import looseness
 from chungcheck.audit.exhibit import Exhibit
 
 __all__ = ["Exhibit", "exhibits"]
 
-_MAKERS: list[Callable[[], Exhibit]] = []
+_MAKERS: list[Callable[[], Exhibit]] = [looseness.staleness, looseness.rate, looseness.constant]
 
 
 def exhibits() -> list[Exhibit]:

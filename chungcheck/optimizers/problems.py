@@ -130,7 +130,7 @@ def with_noise(problem: Problem, shifts: Sequence[Vector], spread: Number = None
     (gradient,) = problem.components
 
     def component(factor: Number, shift: Vector, x: Vector) -> Vector:
-        return shift + gradient(x) * factor
+        return Vector(factor * entry for entry in gradient(x)) + shift
 
     factors = [1] if spread is None else [1 + spread, 1 - spread]
     components = [partial(component, factor, shift) for shift in shifts for factor in factors]

@@ -16,6 +16,7 @@ Polynomial = dict[Monomial, Traced]
 Moments = Callable[[Monomial], Traced]
 MOST_MOMENTS = 48
 _MOST_DEGREE = 4
+_MOST_UNBROKEN = 4  # components in an epoch
 
 
 class NotPolynomial(Exception):
@@ -116,20 +117,23 @@ class MomentRun:
 
     def reshuffled(self) -> None:
         """The moments after each subset of an epoch, from those after one index fewer: N*2^(N-1) terms."""
-        self._declare([_name(monomial) for monomial in self.after if monomial])
-        count = self.machine.problem.count
+        count, monomials = self.machine.problem.count, list(filter(None, self.after))
+        subsets = [subset for size in range(count) for subset in combinations(range(count), size + 1)]
+        # Written out, `let`s alone have N! terms. So a long epoch keeps the moments of one stage in sequences.
+        kept = [subset for subset in subsets if count > _MOST_UNBROKEN and len(subset) == count - 2]
+        self._declare([_name(monomial, subset) for subset in [(), *kept] for monomial in monomials])
         done: dict[tuple[int, ...], Moments] = {(): _current}
-        for subset in (subset for size in range(count) for subset in combinations(range(count), size + 1)):
+        for subset in subsets:
             moments: Polynomial = {(): traced(1)}
-            for monomial in filter(None, self.after):
-                lasts = (
-                    _expected(self.after[monomial][i], done[tuple(j for j in subset if j != i)])
-                    for i in subset
-                )
-                name = f"{_name(monomial)}_after{''.join(str(i + 1) for i in subset)}"
-                moments[monomial] = self.out.define(name, ("k",), mean(lasts))(K)
+            for monomial in monomials:
+                before = {i: done[tuple(j for j in subset if j != i)] for i in subset}
+                name = _name(monomial, subset)
+                value = mean(_expected(self.after[monomial][i], before[i]) for i in subset)
+                if subset in kept:
+                    self.out.assume(at(name, K), "=", value, (0, self.machine.steps - 1))
+                moments[monomial] = at(name, K) if subset in kept else self.out.define(name, ("k",), value)(K)
             done[subset] = moments.__getitem__
-        self._write(done[tuple(range(count))])
+        self._write(done[subsets[-1]])
 
     def markov(self, chain: Chain) -> None:
         """Each moment is split by the index that the next step will take."""
@@ -148,8 +152,9 @@ class MomentRun:
         self.out.define("y", ("k",), total(_expected(self.gap, part(i)) for i in indices))
 
 
-def _name(monomial: Monomial) -> str:
-    return "E_" + ("".join(monomial) or "1")
+def _name(monomial: Monomial, subset: tuple[int, ...] = ()) -> str:
+    after = f"_after{''.join(str(i + 1) for i in subset)}" if subset else ""
+    return f"E_{''.join(monomial) or 1}{after}"
 
 
 def _current(monomial: Monomial) -> Traced:

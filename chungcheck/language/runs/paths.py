@@ -14,7 +14,7 @@ from chungcheck.optimizers.chains import Chain
 from chungcheck.optimizers.numbers import Number, Vector, maximum
 
 Outcomes = Sequence[Sequence[int]]  # the indices that one step may go through
-_SEARCHED_PATHS = 256
+_SEARCHED_PATHS = 64
 
 
 def _stay_inside(machine: Machine, index: Traced, moves: list[Move], over: tuple[Number, Number]) -> None:
