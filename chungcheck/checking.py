@@ -1,13 +1,32 @@
 """One claim, from its text to a verdict."""
 
+from dataclasses import replace
+
 from chungcheck.budget import Budget
 from chungcheck.language.claim import Claim
+from chungcheck.language.errors import ClaimError
+from chungcheck.rates import check_rates
 from chungcheck.refute import try_to_refute
-from chungcheck.result import Result
+from chungcheck.result import Result, Verdict
 from chungcheck.sampling import check_by_sampling
 
 
 def check_claim(claim: Claim, budget: Budget) -> Result:
+    if claim.sampled and claim.rates:
+        raise ClaimError("a rate cannot be fitted to a sampled claim", claim.rates[0].place)
     if claim.sampled:
         return check_by_sampling(claim, budget)
-    return try_to_refute(claim, budget)
+    if not claim.shows:
+        return check_rates(claim, budget)
+    result = try_to_refute(claim, budget)
+    return _with_rates(result, check_rates(claim, budget)) if claim.rates and not result.simplest else result
+
+
+def _with_rates(bounds: Result, rates: Result) -> Result:
+    """The claim survives only if both parts do."""
+    decisive = rates if bounds.verdict is Verdict.SURVIVED or rates.verdict is Verdict.DOUBTED else bounds
+    verdict = (
+        Verdict.UNDECIDED if decisive is rates and rates.verdict is Verdict.VACUOUS else decisive.verdict
+    )
+    seconds, remarks = bounds.seconds + rates.seconds, bounds.remarks + rates.remarks
+    return replace(bounds, verdict=verdict, rates=rates.rates, seconds=seconds, remarks=remarks)

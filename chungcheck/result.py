@@ -1,18 +1,21 @@
 """What a check found."""
 
+import math
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from fractions import Fraction
 from typing import Any
 
 from chungcheck.certify import Outcome
-from chungcheck.language.claim import Claim, Key, Statement, Unknown
+from chungcheck.language.claim import Claim, Key, Statement, Unknown, key_text
 from chungcheck.language.links import Link
 from chungcheck.language.points import named
 from chungcheck.language.printing import Printer, number_text
 from chungcheck.language.tree import Node
 from chungcheck.numerics.measure import Reading, Row
 from chungcheck.numerics.run import Point
+
+_LARGEST = 1e308
 
 
 class Verdict(StrEnum):
@@ -52,6 +55,80 @@ class Tightness:
     bands: dict[tuple[int, int], Peak] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    resolution: float  # how far it may still move as the horizon grows; inf if it has not begun to settle
+
+    @property
+    def settled(self) -> bool:
+        return self.resolution < math.inf
+
+    def to_json(self) -> dict[str, float | None]:
+        return {"value": self.value, "resolution": self.resolution if self.settled else None}
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A series as K^power * log(K)^log_power: both fitted together, and each with the other fixed at 0."""
+
+    power: Estimate
+    log_power: Estimate
+    power_alone: Estimate
+    log_power_alone: Estimate
+
+
+class Trend(IntEnum):
+    """What a run does to its rate, from best to worst."""
+
+    KEEPS = 0
+    UNSETTLED = 1
+    BREAKS = 2
+
+
+@dataclass(frozen=True)
+class RateReading:
+    """One O(.) or Theta(.) at one point, in doubles. The fits are None if the values overflow or vanish."""
+
+    statement: Statement
+    point: dict[Key, float]
+    horizons: list[float]
+    values: list[float]
+    rates: list[float]
+    trend: Trend
+    measured: Growth | None = None
+    claimed: Growth | None = None
+    excess: Growth | None = None  # of the ratios
+
+    @property
+    def ratios(self) -> list[float]:
+        return [min(value / rate, _LARGEST) for value, rate in zip(self.values, self.rates, strict=True)]
+
+    @property
+    def drift(self) -> float | None:
+        """The factor by which the ratio moved over the last three doublings."""
+        ratios = self.ratios
+        return min(ratios[-1] / ratios[-4], _LARGEST) if ratios[-4] else None
+
+    def to_json(self) -> dict[str, Any]:
+        def fit(growth: Growth | None, *names: str) -> dict[str, Any] | None:
+            if growth is None:
+                return None
+            return {name: getattr(growth, name).to_json() for name in ("power", "log_power", *names)}
+
+        return {
+            "line": self.statement.place and self.statement.place.line,
+            "trend": self.trend.name.lower(),
+            "point": {key_text(key): value for key, value in self.point.items()},
+            "measured": fit(self.measured),
+            "claimed": fit(self.claimed),
+            "excess": fit(self.excess, "power_alone", "log_power_alone"),
+            "drift": self.drift,
+            "horizons": [int(horizon) for horizon in self.horizons],
+            "ratios": self.ratios,
+        }
+
+
 @dataclass(frozen=True, repr=False)
 class Result:
     claim: Claim
@@ -67,6 +144,7 @@ class Result:
     ties: int = 0
     obstacle: Outcome | None = None  # the point that left the claim undecided
     unmet: list[Statement | Unknown] = field(default_factory=list)
+    rates: list[RateReading] = field(default_factory=list)  # the most telling point of each
     remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -112,7 +190,7 @@ class Result:
             "terms": [
                 {
                     "line": line(peak.link.statement),
-                    "term": printer.expression(term),
+                    "term": printer.term(term),
                     "share": peak.value,
                     "confirmed": peak.confirmed,
                 }
@@ -122,6 +200,7 @@ class Result:
                 {"from": low, "to": high, "tightness": peak.value, "confirmed": peak.confirmed}
                 for (low, high), peak in self.peaks.bands.items()
             ],
+            "rates": [reading.to_json() for reading in self.rates],
             "ties": self.ties,
             "remarks": self.remarks,
             "warnings": self.warnings,

@@ -15,11 +15,25 @@ from chungcheck.language.claim import Claim, Statement, Unknown, key_text
 from chungcheck.language.printing import Printer
 from chungcheck.language.tree import conjuncts
 from chungcheck.numerics.measure import Reading, links_of
-from chungcheck.report.words import indices_text, peak_text, point_text, ratio_text, short, sides_text
-from chungcheck.result import Result, Verdict, Violation
+from chungcheck.report.words import (
+    drift_text,
+    indices_text,
+    peak_text,
+    point_text,
+    rate_rows,
+    ratio_text,
+    short,
+    sides_text,
+)
+from chungcheck.result import RateReading, Result, Trend, Verdict, Violation
 
 SUMMARY_HEADS = ("claim", "verdict", "tightness", "each term", "largest K", "points", "seconds")
 _WIDTH = 110
+_TRENDS = {
+    Trend.KEEPS: "The ratio stays bounded, as far as these runs show",
+    Trend.UNSETTLED: "The ratio is still moving, and the fit has not settled",
+    Trend.BREAKS: "The ratio does not stay bounded. This is a fit in doubles, not a certificate",
+}
 
 
 def table(rows: Iterable[Sequence[object]], heads: Sequence[str] = ()) -> str:
@@ -34,7 +48,7 @@ def summary_row(result: Result) -> list[str]:
         result.claim.id,
         f"{result.verdict} ({note})" if note else str(result.verdict),
         ratio_text(result.tightness),
-        " ".join([peak_text(peak) for _, peak in result.peaks.terms][:4]),
+        " ".join([*(peak_text(peak) for _, peak in result.peaks.terms), *map(drift_text, result.rates)][:4]),
         f"{longest[1]:,.0f}" if longest else "",
         f"{result.points:,}",
         f"{result.seconds:.2f}",
@@ -48,6 +62,8 @@ def summary(results: Sequence[Result]) -> str:
     legend = (
         "Tightness is smaller side / larger side: 1 is tight. ~ marks a float that mpmath has not confirmed."
     )
+    if any(result.rates for result in results):
+        legend += "\n×1.2 is how far a value drifted against its rate over the last three doublings."
     return f"{rows}\n\n{legend}\n{counts}; {f'{wrong} not' if wrong else 'all'} as expected."
 
 
@@ -87,8 +103,10 @@ def describe(result: Result) -> str:
         parts.append("No admitted point was found, so nothing has been shown.")
         parts += ["These lines were never met together:"] * bool(result.unmet)
         parts += [_line(claim, line) for line in result.unmet]
-    else:
+    elif result.points:
         parts += _survival(result)
+    for fitted in result.rates:
+        parts += _rate(claim, fitted, result.horizon)
     return _block(head, parts + result.remarks)
 
 
@@ -141,7 +159,7 @@ def _survival(result: Result) -> Iterator[str]:
         spans = (f"{key_text(key)} {low:.3g} to {high:.3g}" for key, (low, high) in result.ranges.items())
         yield "Searched: " + ", ".join(spans)
     named = [("the whole bound", peaks.overall)] if peaks.overall else []
-    named += [(f"term {Printer(claim).expression(term)}", peak) for term, peak in peaks.terms]
+    named += [(f"term {Printer(claim).term(term)}", peak) for term, peak in peaks.terms]
     for name, peak in named:
         line = (
             f" (line {peak.link.statement.place.line})"
@@ -158,6 +176,19 @@ def _survival(result: Result) -> Iterator[str]:
         yield table(rows, (result.horizon, "tightness"))
     if not all(peak.confirmed for peak in [*peaks.bands.values(), *(peak for _, peak in named)]):
         yield "~ marks a float: that run was too long to confirm in mpmath within the budget."
+
+
+def _rate(claim: Claim, reading: RateReading, horizon: str) -> Iterator[str]:
+    yield _line(claim, reading.statement)
+    yield _TRENDS[reading.trend]
+    rows = rate_rows(reading)
+    yield from (f"{label} {text}" for label, text in rows if label == "at")
+    yield table(row for row in rows if row[0] != "at")
+    series = [*zip(reading.horizons, reading.values, reading.ratios, strict=True)][::-3][::-1]
+    yield table(
+        ([f"{k:,.0f}", f"{y:.4g}", f"{ratio:.4g}"] for k, y, ratio in series),
+        (horizon, "value", "value/rate"),
+    )
 
 
 def describe_evaluation(found: Evaluation) -> str:

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from mpmath import mp
 
-from chungcheck.language.claim import Claim, Key
+from chungcheck.language.claim import Claim, Key, key_text
 from chungcheck.language.points import named
 from chungcheck.language.printing import number_text
 from chungcheck.numerics.arithmetic import Number
 from chungcheck.numerics.measure import Reading
-from chungcheck.result import Peak
+from chungcheck.result import Estimate, Peak, RateReading
 
 _LISTED = 8  # elements of one sequence
 
@@ -55,3 +55,33 @@ def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) 
             items[_LISTED - 2 : -1] = [f"... ({len(items) - _LISTED + 1:,} more of {name})"]
         parts += items
     return ", ".join(parts)
+
+
+def estimate_text(estimate: Estimate) -> str:
+    value = f"{round(estimate.value, 3) + 0.0:.3f}" if abs(estimate.value) < 1e4 else f"{estimate.value:.3g}"
+    return (
+        f"{value} ± {max(estimate.resolution, 0.001):.3f}" if estimate.settled else f"{value} (not settled)"
+    )
+
+
+def rate_rows(reading: RateReading) -> list[tuple[str, str]]:
+    """The fit of one rate, as labels and values."""
+    rows = [("at", ", ".join(f"{key_text(key)} = {value:.4g}" for key, value in reading.point.items()))]
+    if (measured := reading.measured) and (claimed := reading.claimed) and (excess := reading.excess):
+        rows += [
+            ("power", f"{estimate_text(measured.power)}; the rate has {estimate_text(claimed.power)}"),
+            (
+                "power of the logarithm",
+                f"{estimate_text(measured.log_power)}; the rate has {estimate_text(claimed.log_power)}",
+            ),
+            ("excess power, logarithm as claimed", estimate_text(excess.power_alone)),
+            ("excess logarithm, power as claimed", estimate_text(excess.log_power_alone)),
+        ]
+    if reading.drift is not None:
+        first, last = reading.horizons[-4], reading.horizons[-1]
+        rows.append(("drift of the ratio", f"{drift_text(reading)} from {first:,.0f} to {last:,.0f}"))
+    return [row for row in rows if row[1]]
+
+
+def drift_text(reading: RateReading) -> str:
+    return "" if reading.drift is None else f"×{reading.drift:.4g}"

@@ -1,0 +1,196 @@
+"""Running a claim to many horizons while its other variables stay fixed."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chungcheck.domain.plan import Plan, plan_of
+from chungcheck.domain.scalars import Scalar
+from chungcheck.language.claim import Claim, Key, Statement
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
+from chungcheck.screen.cube import SETTINGS, TABLE_REST, smaller
+from chungcheck.screen.kernel import Array, Kernel
+from chungcheck.screen.points import Points, shortfall
+from chungcheck.screen.streams import Unscreenable
+from chungcheck.screen.vector import INFINITY, LANES
+
+FUEL = 2**36  # the most work of one block of runs
+_STEP_WORK = 1000  # what a block may cost for each step that was wanted
+_PROBE = 128
+_MIDDLE = 0.3, 0.7  # these coordinates stay within a factor of about 9 of a range's own scale
+_ON_A_FACE = 0.2  # for each closed end of a range
+_PLAIN = 0.3, 0.69  # these coordinates give a sequence no slack, spike or trend
+_SIDE_HORIZON = 16
+_TAME = 2000
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The last two axes are horizons and points."""
+
+    admitted: Array  # 1 or 0, and nan where the run was too costly to finish
+    clearance: Array  # the distance to the nearest open end of a range, other than 0
+    quantities: Array  # for each rate
+    rates: Array
+    values: dict[Key, Array]
+
+
+def horizons_to(top: float) -> Array:
+    """Each is twice the one before."""
+    return np.array(
+        [round(top / 2**halvings) for halvings in range(int(np.log2(top / 3)), -1, -1)], dtype=float
+    )
+
+
+class Ladder:
+    """A point is a column of the screen's inputs, with one more row for each variable that is held fixed."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.plan = plan = plan_of(_comparing_rates(claim))
+        self.rates = claim.rates
+        self.growing: Key = _growing(plan), None
+        try:
+            points = Points(plan)
+            self._coordinates = {
+                key: _own_coordinates(points.streams.definitions[name]) for key, name in points.wishes.items()
+            }
+            self._given: dict[Key, int] = {}
+            penalty, self._clearance = points.penalty, INFINITY
+            for key, scalar in plan.scalars.items():
+                # A variable that an equality sets follows the others.
+                if key == self.growing or not any(b.op == "=" and b.guard is TRUE for b in scalar.bounds):
+                    penalty += self._hold(points, key, scalar)
+            value = points.streams.value
+            self._sides = [(value(link.left), value(link.right)) for link in plan.shows]
+            self._admitted, self._values = choose(apply("=", penalty, 0), 1, 0), points.wishes
+            outputs = [
+                self._admitted,
+                self._clearance,
+                *self._values.values(),
+                *(n for pair in self._sides for n in pair),
+            ]
+            self._kernel = Kernel(points.cube, points.streams, outputs)
+        except Unscreenable:
+            hint = "write each recursion with its newest element alone on the left"
+            raise ClaimError(
+                f"the recursions of {claim.id} cannot be run in order", claim.place, hint
+            ) from None
+        self._cube = points.cube
+
+    def reach(self, wanted: float) -> float:
+        """The horizon that is wanted, or less if the claim or its cost forbids that. Nested sums cost K² or more."""
+        points = self._blank(1)
+        works = []
+        for horizon in (_PROBE / 2, _PROBE):
+            points[self._given[self.growing]] = horizon
+            works.append(FUEL - float(self._call(points)[0, 0]) + 1)
+        degree = max(round(math.log2(works[1] / works[0])), 1)
+        affordable = _PROBE * (wanted * _STEP_WORK / works[1]) ** (1 / degree)
+        return max(min(wanted, affordable, self._kernel.longest - 8, self.plan.longest(self.growing[0])), 4)
+
+    def _hold(self, points: Points, key: Key, scalar: Scalar) -> Node:
+        """Lets an input replace the drawn value. Returns the penalty for leaving its bounds."""
+        streams, name, given = points.streams, points.wishes[key], points.cube.coordinate()
+        self._given[key] = int(given.value)
+        streams.definitions[name] = choose(apply("=", given, given), given, streams.definitions[name])
+        penalty = ZERO
+        for bound in scalar.bounds:
+            end, applies = (
+                streams.value(bound.value),
+                TRUE if bound.guard is TRUE else streams.value(bound.guard),
+            )
+            penalty += choose(applies, shortfall(apply(bound.op, name, end)), 0)
+            if bound.op in ("<", ">") and bound.value is not ZERO:
+                self._clearance = smaller(choose(applies, abs(name - end), INFINITY), self._clearance)
+        return penalty
+
+    def given(self, values: Mapping[Key, Array]) -> Array:
+        """Points with these values."""
+        points = self._blank(max(map(len, values.values())))
+        for key, row in values.items():
+            points[self._given[key]] = row
+        return points
+
+    def drawn(self, rng: np.random.Generator, count: int, horizons: Array) -> Array:
+        """Points of moderate size. Each is drawn at the first horizon that admits it, so (0, K) gives small values."""
+        points, missing = self._blank(count), np.arange(count)
+        for horizon in horizons:
+            if len(missing):
+                points[:, missing], admitted = self._drawn_at(rng, np.full(len(missing), horizon))
+                missing = missing[admitted != 1]
+        return points
+
+    def _drawn_at(self, rng: np.random.Generator, at: Array) -> tuple[Array, Array]:
+        points, first = self._blank(len(at)), min(self._given.values())
+        points[len(SETTINGS) : first] = rng.uniform(*_PLAIN, (first - len(SETTINGS), len(at)))
+        for key, scalar in self.plan.scalars.items():
+            for row in self._coordinates[key]:
+                luck = rng.random(len(at))
+                points[row] = rng.random(len(at)) if scalar.integer else rng.uniform(*_MIDDLE, len(at))
+                ops = {bound.op for bound in scalar.bounds}
+                for face, op, there in ((0, ">", luck < _ON_A_FACE), (1, "<", luck > 1 - _ON_A_FACE)):
+                    if f"{op}=" in ops and op not in ops and key[1] is None:
+                        points[row, there] = face
+        points[self._given[self.growing]] = at
+        outputs = self._call(points)
+        for key, row in self._given.items():
+            points[row] = outputs[self._kernel.rows[self._values[key]]]
+        return points, outputs[self._kernel.rows[self._admitted]]
+
+    def is_wild(self, point: Mapping[Key, float]) -> bool:
+        """A value like γ = 1e13 keeps k + γ still over any run. What the user asked for is never wild."""
+        chosen = [
+            abs(value) for key, value in point.items() if key in self._given and key[0] not in self.plan.boxes
+        ]
+        return any(value and not 1 / _TAME <= value <= _TAME for value in chosen)
+
+    def run(self, points: Array, horizons: Array) -> Runs:
+        inputs = np.tile(points, len(horizons))
+        inputs[self._given[self.growing]] = np.repeat(horizons, points.shape[1])
+        # A block runs as long as its longest lane, so the block that is not full is the shortest one.
+        outputs = self._call(inputs[:, ::-1])[:, ::-1].reshape(-1, len(horizons), points.shape[1])
+        rows = self._kernel.rows
+        quantities, rates = (outputs[[rows[pair[side]] for pair in self._sides]] for side in (0, 1))
+        values = {key: outputs[rows[node]] for key, node in self._values.items()}
+        return Runs(outputs[rows[self._admitted]], outputs[rows[self._clearance]], quantities, rates, values)
+
+    def _blank(self, count: int) -> Array:
+        points = np.full((self._cube.rows + self._cube.tables, count), TABLE_REST)
+        settings = {"shortest": 0, "longest": _SIDE_HORIZON, "spread": 0, "limit": self._kernel.longest}
+        for row, name in enumerate(SETTINGS):
+            points[row] = min(settings[name], FUEL) if name in settings else np.nan
+        points[list(self._given.values())] = np.nan
+        return points
+
+    def _call(self, inputs: Array) -> Array:
+        count = inputs.shape[1]
+        outputs = self._kernel(np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge"), FUEL)[:, :count]
+        outputs[1:, outputs[0] < 0] = np.nan
+        return outputs
+
+
+def _comparing_rates(claim: Claim) -> Claim:
+    """With `E <= R` as a show for each rate and no other show, so that its plan covers what they read."""
+    body = [item for item in claim.body if not (isinstance(item, Statement) and item.keyword != "assume")]
+    shows = [
+        replace(rate, keyword="show", condition=apply("<=", *rate.condition.args)) for rate in claim.rates
+    ]
+    return replace(claim, body=(*body, *shows), known=())
+
+
+def _growing(plan: Plan) -> str:
+    """The main horizon; failing that the one integer, or the one variable, of the rates."""
+    names = {node.name for link in plan.shows for node in walk(link.left, link.right) if node.op == "var"}
+    for candidates in (plan.horizons[:1], sorted(names & plan.signs.integers), sorted(names)):
+        if len(candidates) == 1:
+            return candidates[0]
+    hint = "make it the only integer, as in `integer K >= 1`, or the end of a loop"
+    raise ClaimError("it is not clear which variable grows in this rate", plan.claim.shows[0].place, hint)
+
+
+def _own_coordinates(definition: Node) -> list[int]:
+    rows = (int(node.value) for node in walk(definition) if node.op == "input")
+    return [row for row in rows if row >= len(SETTINGS)]
