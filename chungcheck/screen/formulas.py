@@ -84,7 +84,7 @@ class Formulas:
         exact = {part: scale for part, scale in rest.items() if self.whole(part) and scale.denominator == 1}
         steady = {part: scale for part, scale in rest.items() if part not in exact and not part.free}
         moving = {part: scale for part, scale in rest.items() if part not in exact and part.free}
-        return total({total({**exact, ONE: one}) + total(steady): Fraction(1), **moving})
+        return total({total({**exact, ONE: one + exact.get(ONE, 0)}) + total(steady): Fraction(1), **moving})
 
     def _split(self, node: Node, power: int, factors: Factors, exponent: Exponent) -> None:
         match node.op, node.args:

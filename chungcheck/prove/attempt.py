@@ -1,0 +1,33 @@
+"""Running the prover in a process of its own, because z3 does not always stop at its time limit."""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from chungcheck.language.claim import Claim, Key
+
+
+@dataclass
+class Finding:
+    argument: list[str] = field(default_factory=list)  # the proof, if there is one
+    suspects: list[dict[Key, Fraction]] = field(default_factory=list)
+    contradictory: bool = False  # the assumptions
+
+
+def attempt(claim: Claim, seconds: float, admitted: bool) -> Finding:
+    """If no point is known to be `admitted`, it asks whether there is one."""
+    command = [sys.executable, "-P", "-m", "chungcheck.prove"]
+    try:
+        done = subprocess.run(
+            command,
+            input=pickle.dumps((claim, seconds, admitted)),
+            capture_output=True,
+            timeout=seconds,
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        return Finding()
+    finding: Finding = pickle.loads(done.stdout)
+    return finding

@@ -1,0 +1,24 @@
+"""The order in which the prover's methods get their turn."""
+
+import time
+from contextlib import suppress
+
+from chungcheck.language.claim import Claim
+from chungcheck.prove import boxes, induction, models
+from chungcheck.prove.attempt import Finding
+from chungcheck.prove.terms import TooHard
+
+
+def investigate(claim: Claim, seconds: float, admitted: bool = True) -> Finding:
+    started = time.monotonic()
+
+    def until(share: float) -> float:
+        return started + share * seconds
+
+    if not admitted:
+        with suppress(TooHard):
+            if induction.Prover(claim, until(0.6)).contradictory():
+                return Finding(contradictory=True)
+    elif argument := boxes.argument(claim, until(0.15)) or induction.argument(claim, until(0.88)):
+        return Finding(argument)
+    return Finding(suspects=list(models.suspects(claim, until(1))))
