@@ -131,7 +131,7 @@ def run_slices(store, count, work):
 
 
 def harvest(value):
-    record = {"counterexample": None, "tightness": value, "found_after": None, "points": 1, "seconds": 1}
+    record = {"counterexample": None, "tightness": value, "found_after": None, "points": 1, "seconds": 5}
     peak = {"value": value, "confirmed": True, "point": {}, "entry": {}}
     return Harvest("survived", record, {"overall": peak}, 0, False)
 
@@ -142,7 +142,7 @@ def test_time_goes_where_the_ratio_still_moves(tmp_path):
         pieces = run_slices(
             store, 60, lambda p: harvest(next(rising) / 100 if p.claim.id == "moving" else 0.5)
         )
-    moving, still = (sum(p.budget.seconds for p in pieces if p.claim.id == id) for id in ("moving", "still"))
+    moving, still = (sum(piece.claim.id == id for piece in pieces) for id in ("moving", "still"))
     assert moving > 3 * still > 0
 
 

@@ -20,6 +20,7 @@ _SHORTEST, _LONGEST, _TOKEN = 0.3, 5.0, 0.05  # seconds of a slice; a token one 
 _DEEP = 4  # every fourth slice of a claim is four times as long, which reaches longer horizons
 _MOST_IDLE = 7  # a claim that stands still gets an eighth of the time of one that moves
 _OVERDUE = 300  # seconds beyond its budget, after which a slice is taken to hang
+_WIDE_RATE = 3.0  # seconds; the longest runs of a rate take about this, whatever their budget
 _TRIES = 2
 
 
@@ -68,7 +69,7 @@ class Campaign:
         keyed = dict(zip(store.enrol(claims), claims, strict=True))
         histories = {key: store.history(key) for key in keyed}
         self.entrants = [Entrant(keyed[key], key, history, history) for key, history in histories.items()]
-        self._running: dict[Job, tuple[Entrant, int, float]] = {}
+        self._running: dict[Job, tuple[Entrant, int, float, float]] = {}
 
     def run(self, workers: Workers, seconds: float) -> Iterator[Entrant | ClaimError]:
         """Yields a claim each time that a slice of it is safely in the store."""
@@ -81,11 +82,11 @@ class Campaign:
             if not self._running:
                 return
             done = wait(self._running, 1, FIRST_COMPLETED).done
-            for job, (entrant, number, due) in list(self._running.items()):
+            for job, (entrant, number, given, due) in list(self._running.items()):
                 if job in done or job.cancelled() or time.monotonic() > due:
                     del self._running[job]
                     entrant.running -= 1
-                    yield from self._finish(entrant, number, _answer(job, workers))
+                    yield from self._finish(entrant, number, given, _answer(job, workers))
 
     def _start(self, workers: Workers, each: float, left: float) -> bool:
         able = [
@@ -103,15 +104,17 @@ class Campaign:
         entrant.seconds += seconds
         entrant.running += 1
         seed = secrets.randbits(63)
-        budget = Budget(seconds=seconds, seed=seed, wide=True, error_level=error_level(number))
+        wide = seconds >= _WIDE_RATE or not entrant.claim.rates
+        budget = Budget(seconds=seconds, seed=seed, wide=wide, error_level=error_level(number))
         job = workers.submit(Slice(entrant.claim, budget, entrant.history.record.get("counterexample")))
-        self._running[job] = entrant, number, time.monotonic() + seconds + _OVERDUE
+        self._running[job] = entrant, number, seconds, time.monotonic() + seconds + _OVERDUE
         return True
 
     def _finish(
-        self, entrant: Entrant, number: int, answer: Harvest | ClaimError | str
+        self, entrant: Entrant, number: int, seconds: float, answer: Harvest | ClaimError | str
     ) -> Iterator[Entrant | ClaimError]:
         if isinstance(answer, Harvest):
+            entrant.seconds += answer.record["seconds"] - seconds  # what it took, and not what it was given
             entrant.history = self.store.add(entrant.key, number, answer)
             entrant.certified |= answer.standing == "refuted"
             entrant.failures = 0

@@ -1,5 +1,6 @@
 """Where slices run: in processes of this machine, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import time
 from concurrent.futures import Future
@@ -92,6 +93,9 @@ class Cluster:
         if not address.strip():
             raise ClaimError("--cluster needs the scheduler's address", hint="write tcp://HOST:8786")
         self.address = address
+        logging.getLogger("distributed.client").setLevel(
+            logging.CRITICAL
+        )  # it logs tracebacks of what we report
         try:
             self.client = Client(address, timeout=_CONNECTING, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -74,7 +74,8 @@ class Entry:
             sides = (
                 ": the left side is {} and the right side {}".format(*sides_text(reading)) if reading else ""
             )
-            yield f"With {point_text(claim, outcome.point) or 'no variables'}, {self._broken_part(outcome.link)} fails{at}{sides}."
+            point = point_text(claim, outcome.point) or "no variables"
+            yield f"With {point}, {self._broken_part(outcome.link)} fails{at}{sides}."
             yield from self.dossier.severity
         elif obstacle := result.obstacle:
             at = f" at {indices_text(obstacle.indices)}" if obstacle.indices else ""

@@ -40,6 +40,7 @@ _HELPERS = {
 _TEMPLATE = "sys total_ordering prod mp TIE Real Sequence floor whole span require left right value values"
 _RESERVED = {*keyword.kwlist, *dir(builtins), *_HELPERS, *_TEMPLATE.split()}
 _IF, _OR, _AND, _NOT, _COMPARISON, _ATOM = 0, 2, 3, 4, 5, 10  # arithmetic binds as in OPERATIONS
+_SHORT = 5000  # elements
 _PYTHON = {"=": "==", "^": "**"}
 _FOLD_NAMES = {kind: name for name, kind in FOLDS.items()}
 
@@ -57,6 +58,7 @@ class _Writer:
         # An assumption may look like a recursion and be a constraint. The certifier's run tells which it is.
         run = MeanValueRun(claim, self.point, Balls(found.outcome.bits), None)
         Judge(run).outcome()
+        self.elements = sum(map(len, run.values.values()))
         used = {setter for setters in run.set_by.values() for setter in setters.values()}
         self.recursions = [recursion for recursion in recursions(claim) if recursion in used]
 
@@ -96,7 +98,11 @@ class _Writer:
         """Enough that TIE is far below the margin, and below all that the certifier could resolve."""
         reading, bits = self.found.reading, self.found.outcome.bits
         parts = (part for value in self.point.values() for part in value.as_integer_ratio())
-        sizes = [bits, 2 * max((part.bit_length() for part in parts), default=0)]
+        # The certifier keeps rationals exact beyond its precision. Only a short run can afford to match that.
+        sizes = [
+            max(bits, 1024 * (self.elements <= _SHORT)),
+            2 * max((part.bit_length() for part in parts), default=0),
+        ]
         sizes.append(-math.floor(math.log2(abs(reading.margin))) if reading and reading.margin else 4 * bits)
         return 20 * math.ceil(sum(sizes) / 36)
 

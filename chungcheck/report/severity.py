@@ -44,7 +44,8 @@ def severity(result: Result, budget: Budget) -> list[str]:
 
 class _Probe:
     def __init__(self, result: Result, budget: Budget) -> None:
-        assert result.simplest and isinstance(result.simplest.outcome.line, Statement)
+        assert result.simplest
+        assert isinstance(result.simplest.outcome.line, Statement)
         self.result, self.budget, self.claim, self.name = result, budget, result.claim, result.horizon
         self.outcome, show = result.simplest.outcome, result.simplest.outcome.line
         self.show = replace(show, condition=self.outcome.link or show.condition)
