@@ -77,19 +77,18 @@ def link_trials(claim: Claim, link: Link, where: str, budget: Budget) -> Iterato
 
         name = f"{where}, term {number + 1}"
         if peak:
-            share = Fraction(f"{peak.value:.6g}")
+            share, seen = Fraction(f"{peak.value:.6g}"), f"share {peak.value:.3g}"
             damaged = cut(term - abs(term) * (1 - share + CUT * (abs(share) or 1)))
             if fails(damaged, budget):
-                yield Trial(name, "term, by a new search", f"share {peak.value:.3g}", True)
-            else:
-                caught = peak.confirmed and fails(
-                    replace(damaged, known=(tuple(peak.point.items()),)), budget
-                )
-                yield Trial(name, "term, at its tightest point", f"share {peak.value:.3g}", caught)
-        else:
-            whole = abs(small) if term is ZERO else abs(term)
-            size = next((size for size in SIZES if fails(cut(term - whole * size), budget)), None)
-            yield Trial(name, "term without a share", f"less {size} of its size", size is not None)
+                yield Trial(name, "term, by a new search", seen, True)
+                continue
+            if peak.confirmed:
+                caught = fails(replace(damaged, known=(tuple(peak.point.items()),)), budget)
+                yield Trial(name, "term, at its tightest point", seen, caught)
+                continue
+        whole = abs(small) if term is ZERO else abs(term)
+        size = next((size for size in SIZES if fails(cut(term - whole * size), budget)), None)
+        yield Trial(name, "term without a confirmed share", f"less {size} of its size", size is not None)
 
 
 def rate_trials(claim: Claim, rate: Statement, where: str, budget: Budget) -> Iterator[Trial]:

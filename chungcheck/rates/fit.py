@@ -33,7 +33,7 @@ def growth(horizons: Array, logs: Array) -> Growth:
     return Growth(
         power=_steadiest(slope[1:] - log_power * log_slope[1:], _ROUNDING * last, doublings),
         log_power=_steadiest(log_power, _ROUNDING * last**2, doublings),
-        power_alone=_limit(slope, _ROUNDING),
+        power_alone=_steadiest(slope, _ROUNDING, doublings),
         log_power_alone=_steadiest(slope / log_slope, _ROUNDING * last, doublings),
     )
 
@@ -78,6 +78,6 @@ def _limit(estimates: Array, rounding: float) -> Estimate:
 
 
 def _steadiest(estimates: Array, rounding: float, doublings: float) -> Estimate:
-    """What involves a logarithm may wander too slowly to show a tail. Then its pace is carried on to K²."""
+    """An estimate may wander too slowly to show a tail. Then its pace is carried on to the horizon's square."""
     limit, paced = _limit(estimates, rounding), float(np.abs(_moves(estimates)[0]).max()) * doublings
     return Estimate(limit.value, min(limit.resolution, rounding + paced))

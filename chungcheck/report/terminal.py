@@ -175,7 +175,7 @@ def _survival(result: Result) -> Iterator[str]:
         rows = [(f"{low:,} to {high:,}", peak_text(peak)) for (low, high), peak in peaks.bands.items()]
         yield table(rows, (result.horizon, "tightness"))
     if not all(peak.confirmed for peak in [*peaks.bands.values(), *(peak for _, peak in named)]):
-        yield "~ marks a float: that run was too long to confirm in mpmath within the budget."
+        yield "~ marks a float that mpmath could not confirm within the budget."
 
 
 def _rate(claim: Claim, reading: RateReading, horizon: str) -> Iterator[str]:
