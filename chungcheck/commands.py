@@ -133,7 +133,7 @@ class _Command:
         elif options.against:
             raise ClaimError("--against goes with a saved counterexample, a file that ends in .json")
         else:
-            replays = [replay_point(sources.one(sources.claims_in(options.source)), values)]
+            replays = [replay_point(sources.one(sources.claims_under(options.source)), values)]
         document = {"results": [replay.record for replay in replays]}
         print(json.dumps(document, indent=1) if options.json else "\n\n".join(r.text for r in replays))
         self.status = int(not all(replay.passed for replay in replays))

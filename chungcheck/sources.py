@@ -38,6 +38,11 @@ def claims_in(source: str | Path, own: Own | None = None) -> list[Claim]:
     raise ClaimError(f"`{name}` is neither a file nor an id of the catalogue", hint=hint)
 
 
+def claims_under(source: str | Path) -> list[Claim]:
+    """As `claims_in`, for a folder too."""
+    return [claim for file in files_in(source) for claim in claims_in(file)]
+
+
 def _in_family(id: str, name: str) -> bool:
     rest = id.removeprefix(name).partition("-")[0]
     return id.startswith(name) and (not rest or (len(rest) == 1 and rest.isalpha() and name[-1].isdigit()))

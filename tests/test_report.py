@@ -249,9 +249,11 @@ def test_brackets_keep_the_meaning(typed, latex):
 
 
 def test_two_names_are_never_set_alike():
-    claim = chungcheck.parse("claim c\nreal alpha, α, x1, x_1\nshow alpha + α + x1 + x_1 <= 0")
+    claim = chungcheck.parse(
+        "claim c\nreal alpha, α, x1, x_1, y0\nsequence y\nshow alpha + α + x1 + x_1 + y0 + y[0] <= 0"
+    )
     formula = Typesetter(claim, MathML()).lines()[-1].formula
-    assert re.findall("<mi>(.*?)</mi>", formula) == ["alpha", "α", "x1", "x_1"]
+    assert re.findall("<mi>(.*?)</mi>", formula) == ["alpha", "α", "x1", "x_1", "y0", "y"]
 
 
 def test_the_whole_catalogue_is_well_formed_mathml():

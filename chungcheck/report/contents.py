@@ -140,13 +140,13 @@ class Entry:
             tightness = f", tightness {ratio_text(fuzzed.tightness)}" * (fuzzed.tightness is not None)
             yield f"The campaign tried {fuzzed.points:,} points{reach}: {fuzzed.verdict}{tightness}."
 
-    def gauges(self) -> Iterator[tuple[str, str, Peak, Node | None]]:
+    def gauges(self) -> Iterator[tuple[str, str, Peak]]:
         peaks = self.result.peaks
         if peaks.overall:
-            yield "overall", "", peaks.overall, None
-        yield from (("term", Printer(self.claim).term(term), peak, term) for term, peak in peaks.terms)
+            yield "overall", "", peaks.overall
+        yield from (("term", Printer(self.claim).term(term), peak) for term, peak in peaks.terms)
         for (low, high), peak in peaks.bands.items():
-            yield "band", f"{self.result.horizon} from {low:,} to {high:,}", peak, None
+            yield "band", f"{self.result.horizon} from {low:,} to {high:,}", peak
 
     def where(self, peak: Peak) -> str:
         parts = [indices_text(peak.indices), point_text(self.claim, peak.point, exact=False)]

@@ -3,18 +3,19 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from chungcheck import saved
 from chungcheck.meaning import meaning
-from chungcheck.report import words
 from chungcheck.report.contents import LEGEND, Contents, Entry
 from chungcheck.report.markup import csv_table, latex_table
-from chungcheck.report.notation import MathML
+from chungcheck.report.notation import Latex, MathML
 from chungcheck.report.plots import figure_png
 from chungcheck.report.referee import paragraph
 from chungcheck.report.rendering import render
 from chungcheck.report.typeset import Typesetter
+from chungcheck.report.words import peak_text
 
 _CSV_HEADS = [
     "claim",
@@ -40,14 +41,18 @@ def files_of(contents: Contents) -> dict[str, bytes]:
             # With a dot in its name, no script can be imported in place of `mpmath` or `math`.
             texts[f"{stem}.check.py"] = entry.dossier.script
             texts[f"{stem}.json"] = _json(saved.document(entry.claim, found.outcome.point), indent=1)
-    shared = {"contents": contents, "legend": LEGEND, "words": words, "figures": figures}
-    texts |= {
-        name: render(name, paragraphs=paragraphs, **shared)
-        for name in ("README.md", "tightness.md", "report.tex")
-    }
-    texts["index.html"] = render(
-        "index.html", typesetter=lambda claim: Typesetter(claim, MathML()), data_url=_data_url, **shared
-    )
+    for name in ("index.html", "README.md", "tightness.md", "report.tex"):
+        texts[name] = render(
+            name,
+            contents=contents,
+            legend=LEGEND,
+            paragraphs=paragraphs,
+            figures=figures,
+            peak_text=peak_text,
+            data_url=_data_url,
+            mathml=partial(Typesetter, notation=MathML()),
+            latex=partial(Typesetter, notation=Latex()),
+        )
     texts["tightness.tex"] = latex_table(contents.tightness.heads, contents.tightness.rows) + "\n"
     texts["tightness.csv"] = csv_table(
         _CSV_HEADS, [row for entry in contents.entries for row in _csv_rows(entry)]
@@ -84,6 +89,6 @@ def _csv_rows(entry: Entry) -> Iterator[list[object]]:
     claim, result = entry.claim, entry.result
     first = [claim.id, claim.title, claim.source, str(result.verdict), claim.expect]
     yield [*first, "overall", "", result.tightness, None if result.tightness is None else 1, result.points]
-    for kind, name, peak, _ in entry.gauges():
+    for kind, name, peak in entry.gauges():
         if kind != "overall":
             yield [claim.id, "", "", *first[3:], kind, name, peak.value, int(peak.confirmed), result.points]

@@ -36,7 +36,7 @@ _LATEX = {
     **{
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
+        "~": r"$\sim$",
         "`": "{`}",
         '"': "''",
     },

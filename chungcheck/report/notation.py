@@ -46,6 +46,9 @@ class Notation(ABC):
     def root(self, body: str) -> str: ...
 
     @abstractmethod
+    def bar(self, body: str) -> str: ...
+
+    @abstractmethod
     def fenced(self, left: str, body: str, right: str) -> str: ...
 
     @abstractmethod
@@ -91,6 +94,9 @@ class MathML(Notation):
 
     def root(self, body: str) -> str:
         return f"<msqrt>{body}</msqrt>"
+
+    def bar(self, body: str) -> str:
+        return f'<mover accent="true">{body}<mo stretchy="false">¯</mo></mover>'
 
     def fenced(self, left: str, body: str, right: str) -> str:
         rigid = "" if re.search("<(mfrac|munder|mtable)", body) else ' stretchy="false"'
@@ -162,6 +168,9 @@ class Latex(Notation):
 
     def root(self, body: str) -> str:
         return rf"\sqrt{{{body}}}"
+
+    def bar(self, body: str) -> str:
+        return rf"\bar{{{body}}}"
 
     def fenced(self, left: str, body: str, right: str) -> str:
         sizes = ("", "")

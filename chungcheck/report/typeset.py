@@ -36,6 +36,9 @@ class Typesetter:
         self._small = False  # in an exponent or an index, where a fraction is written with a slash
         roots = [node for item in claim.body for node in _roots(item)]
         self._taken = {node.name for node in walk(*roots)} | claim.unknowns.keys() | claim.lets.keys()
+        indexed = [name for name, unknown in claim.unknowns.items() if unknown.sequence]
+        indexed += [name for name, let in claim.lets.items() if let.indexed]
+        self._indexed = {_GREEK.get(name, name) for name in indexed}
 
     def lines(self, show: Statement | None = None) -> list[Line]:
         """The statement, without the definitions that it does not use. With `show`, that conclusion alone."""
@@ -179,7 +182,11 @@ class Typesetter:
         other = self._math(right, _PRODUCT if right.op == "div" and not self._small else _POWER)
         first = right.args[0] if right.op == "pow" else right
         # Side by side, `2*3` would read as 23, and `2*(1/2)` as a mixed number.
-        dotted = first.op == "num" or (right.op == "div" and right.args[0].op == "num")
+        # Two words side by side would read as one.
+        dotted = first.op == "num" or (
+            _is_word(first) and _is_word(left.args[1] if left.op == "mul" else left)
+        )
+        dotted = dotted or (right.op == "div" and right.args[0].op == "num")
         return (
             self.out.row(factors, self.out.operator("·"), other)
             if dotted
@@ -218,7 +225,10 @@ class Typesetter:
         stem, suffix = _split(name)
         if any(other.rstrip("'") != name and _split(other) == (stem, suffix) for other in self._taken):
             stem, suffix = name, ""
-        base = out.name(stem)
+        if suffix and stem in self._indexed:  # `x0` must not look like x[0]
+            stem, suffix = name, ""
+        barred = re.fullmatch("(.)bar", stem)
+        base = out.bar(out.name(barred[1])) if barred else out.name(stem)
         if primes := text.count("'"):
             base = out.row(base, *[out.operator("′")] * primes)
         below = [(out.number if suffix.isdigit() else out.name)(suffix)] * bool(suffix) + [index] * bool(
@@ -267,6 +277,10 @@ def _level(node: Node) -> int:
         return _SUM
     levels = {"not": _NOT, "add": _SUM, "sub": _SUM, "mod": _SUM, "if": _SUM, "fold": _FOLD}
     return (_LOGIC | levels | {"mul": _PRODUCT, "div": _PRODUCT, "pow": _POWER}).get(op, _ATOM)
+
+
+def _is_word(node: Node) -> bool:
+    return node.op in ("var", "local", "call") and len(_split(node.name)[0]) > 1
 
 
 def _is_negative(node: Node) -> bool:
