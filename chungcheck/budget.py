@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+PROVING = 10.0
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -13,14 +15,23 @@ class Budget:
     seed: int = 0
     wide: bool = False  # wider ranges and longer horizons
     error_level: float = 1e-6  # the chance that a statistical test may take of doubting a true claim
+    proving: float = 0  # seconds for the prover, after the search
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0):
             raise ValueError("seconds must be above 0, points at least 1, and the seed not negative")
 
 
-def budget_for(claims: int, seconds: float | None, points: int | None, seed: int) -> Budget:
+def budget_for(
+    claims: int, seconds: float | None, points: int | None, seed: int, prove: bool = False
+) -> Budget:
     """By default a few claims get 3 s each, and many share about a minute."""
     if seconds is None and points is None:
         seconds = min(3.0, max(0.3, 60 / max(claims, 1)))
-    return Budget(math.inf if seconds is None else seconds, math.inf if points is None else points, seed)
+    proving = max(PROVING, seconds or 0) if prove else 0
+    return Budget(
+        math.inf if seconds is None else seconds,
+        math.inf if points is None else points,
+        seed,
+        proving=proving,
+    )

@@ -11,6 +11,7 @@ from chungcheck.domain.plan import Plan, plan_of
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.run import Missing
+from chungcheck.prove.attempt import attempt
 from chungcheck.result import Result, Verdict
 from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.search import Find, Search
@@ -32,8 +33,34 @@ def try_to_refute(claim: Claim, budget: Budget) -> Result:
         result = replace(result, verdict=Verdict.REFUTED, points=1, found_after=found_after)
         result = replace(result, simplest=violation(plan, known))
     else:
-        result = _searched(result, Search(plan, budget, examiner, started), started)
+        search = Search(plan, budget, examiner, started)
+        result = _searched(result, search, started)
+        if budget.proving and not result.simplest and not claim.rates:
+            result = _with_prover(result, search, started)
     return replace(result, seconds=time.perf_counter() - started)
+
+
+def probe(claim: Claim, budget: Budget) -> Outcome | None:
+    """The first counterexample, or else a point at which the claim holds. Nothing is shrunk or measured."""
+    plan = plan_of(claim)
+    search = Search(plan, budget, Examiner(plan), time.perf_counter())
+    find = search.run() or _find_admitted(search)
+    return find.outcome if find else search.examiner.undefined or search.examiner.sample
+
+
+def _with_prover(result: Result, search: Search, started: float) -> Result:
+    examiner = search.examiner
+    finding = attempt(result.claim, search.budget.proving, admitted=examiner.sample is not None)
+    if finding.contradictory:
+        remark = "The assumptions contradict each other: z3 shows that no point meets them all."
+        return replace(result, verdict=Verdict.VACUOUS, obstacle=None, remarks=[remark])
+    if finding.argument:
+        return replace(result, verdict=Verdict.PROVED, obstacle=None, remarks=finding.argument)
+    for wishes in finding.suspects:
+        outcome = examiner.examine(wishes)
+        if outcome.status is Status.VIOLATED:
+            return _refuted(replace(result, found_after=time.perf_counter() - started), search, Find(outcome))
+    return replace(result, remarks=[*result.remarks, "No proof was found. An `invariant` line may help."])
 
 
 def _known_counterexample(plan: Plan, examiner: Examiner, warnings: list[str]) -> Outcome | None:

@@ -163,7 +163,7 @@ class Algebra:
     def _if(self, condition: Node, then: Node, otherwise: Node) -> Term:
         if (truth := self.decided(condition)) is not None:
             return self.term(then if truth else otherwise)
-        self.cases.setdefault(condition, 0)
+        self.cases[condition] = 0
         value = self.known.symbol((condition, then, otherwise))
         for negate, branch in ((True, then), (False, otherwise)):
             taken = self.known.compare(value, "=", self.term(branch))

@@ -20,7 +20,7 @@ View = tuple[Formula, list[Formula], list[Formula]]  # the negated goal, the hyp
 
 class Case:
     def __init__(self, given: Sequence[Node], integers: Collection[str], deadline: float) -> None:
-        self.known = Knowledge(deadline)
+        self.given, self.known = given, Knowledge(deadline)
         self.algebra = Algebra(self.known, integers)
         self.used: set[str] = set()  # what the proofs in it needed beyond polynomials
         # Plain hypotheses come first, since the signs that they give simplify the others.
@@ -38,7 +38,7 @@ class Case:
                 if part.op == "implies":
                     self.algebra.cases.setdefault(part.args[0], 3)
 
-    def entails(self, goal: Node, seconds: float) -> bool:
+    def entails(self, goal: Node, seconds: float, may_split: bool) -> bool:
         algebra, known, exponentials = self.algebra, self.known, self.algebra.exponentials
         algebra.forget()
         core = algebra.formula(goal, negate=True)
@@ -50,10 +50,18 @@ class Case:
             return True
         if len(exponentials.graph) == 1 and not algebra.calls["cos"]:
             return False
+        if may_split and any(algebra.cases[c] == 0 for c in self.open_cases(goal)):
+            return False  # the facts are of little use until that is settled
         if any(self._refutes(*view, seconds) for view in self._views(core, plain)):
             self.used.add("the listed facts on exp, log, powers and cos")
             return True
         return False
+
+    def open_cases(self, goal: Node) -> Iterator[Node]:
+        inside, ranks = set(walk(goal)), self.algebra.cases
+        ranked = sorted(ranks, key=lambda c: (ranks[c], c.args[0] not in inside, c.depth))
+        settled = {*self.given, *(c.args[0] for c in self.given if c.op == "not")}
+        return (c for c in ranked if c not in settled and self.algebra.decided(c) is None)
 
     def _views(self, core: Formula, plain: list[Formula]) -> Iterator[View]:
         """Sums are easier in values, and products in logarithms. Both at once is often too much."""
@@ -120,29 +128,24 @@ class Decider:
         given, goal = solved(given, goal)
         case = Case(given, self.integers, self.deadline)
         for part in conjuncts(goal):
-            if not (self._directly(case, part) or self._by_cases(case, given, part, splits)):
+            if not self._in_case(case, given, part, splits):
                 return False
             case.assume(part)
             given.append(part)
         self.used |= case.used
         return True
 
-    def _directly(self, case: Case, goal: Node) -> bool:
+    def _in_case(self, case: Case, given: list[Node], goal: Node, splits: int) -> bool:
         if goal.op == "implies":
-            return case.algebra.formula(goal) == YES
-        return case.entails(goal, self.patience)
-
-    def _by_cases(self, case: Case, given: list[Node], goal: Node, splits: int) -> bool:
-        if goal.op == "implies":
-            return self.follows([*given, goal.args[0]], goal.args[1], splits)
-        inside = set(walk(goal))
-        undecided = [c for c in case.algebra.cases if c not in given and apply("not", c) not in given]
-        ranked = sorted(
-            undecided,
-            key=lambda c: (case.algebra.cases[c] > 1, c.args[0] not in inside, case.algebra.cases[c]),
-        )
-        condition = next((c for c in ranked if case.algebra.decided(c) is None), None)
-        if not splits or condition is None:
+            return case.algebra.formula(goal) == YES or self.follows(
+                [*given, goal.args[0]], goal.args[1], splits
+            )
+        if case.entails(goal, self.patience, splits > 0):
+            return True
+        if not splits or (condition := next(case.open_cases(goal), None)) is None:
             return False
-        self.used.add("case distinctions")
-        return all(self.follows([*given, c], goal, splits - 1) for c in (apply("not", condition), condition))
+        proved = all(
+            self.follows([*given, c], goal, splits - 1) for c in (apply("not", condition), condition)
+        )
+        self.used |= {"case distinctions"} if proved else set()
+        return proved

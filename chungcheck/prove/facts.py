@@ -24,12 +24,19 @@ def facts() -> dict[str, Claim]:
 Places = Iterator[tuple[str, tuple[Term, ...]]]
 
 
-def _particular(algebra: Algebra) -> Places:
-    powers, angles = list(algebra.powers)[:_MOST_POINTS], [args[0] for args in algebra.calls["cos"]]
+def _ratios(algebra: Algebra, neighbours: bool) -> Places:
+    """Of two bases with much the same exponent. Neighbours, as k and k + 1, are what an induction compares."""
+    powers = list(algebra.powers)[:_MOST_POINTS]
     for base, power in powers:
         alike = (b for b, r in powers if b != base and not ((r - power).symbols and (r + power).symbols))
         for other, sign in product(dict.fromkeys([*alike, ONE]), (1, -1)):
-            yield from (("power-ratio", (ratio, power * sign)) for ratio in (base / other, other / base))
+            if neighbours == (other != ONE and not (base - other).symbols):
+                yield from (("power-ratio", (ratio, power * sign)) for ratio in (base / other, other / base))
+
+
+def _particular(algebra: Algebra) -> Places:
+    angles = [args[0] for args in algebra.calls["cos"]]
+    yield from _ratios(algebra, neighbours=False)
     yield from (("cos-one", (angle,)) for angle in angles)
     yield from (("cos-pair", pair) for pair in permutations(angles, 2))
 
@@ -42,8 +49,10 @@ def _general(algebra: Algebra) -> Places:
 
 
 def instances(algebra: Algebra) -> Iterator[list[Formula]]:
-    """In two batches. The one range in the facts is x > 0, and x is a quotient of positive bases."""
-    for places in [list(dict.fromkeys(batch(algebra))) for batch in (_particular, _general)]:
+    """In batches, the likeliest first. The one range in the facts is x > 0, and x is a quotient of positive bases."""
+    for places in [
+        dict.fromkeys(batch) for batch in (_ratios(algebra, True), _particular(algebra), _general(algebra))
+    ]:
         found = []
         algebra.known.curious = False
         for name, args in places:

@@ -1,0 +1,97 @@
+"""What `sharpen` found, for a person and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from chungcheck.domain.room import rounded
+from chungcheck.language.claim import Claim
+from chungcheck.language.points import named
+from chungcheck.language.printing import number_text
+from chungcheck.report.markup import markdown_table
+from chungcheck.report.terminal import block, describe
+from chungcheck.report.words import point_text
+from chungcheck.result import Result, Verdict
+from chungcheck.sharpen import Sharpening
+from chungcheck.sharpen.boundary import DIGITS, Boundary
+
+_UNNEEDED = "not needed as far as searched"
+
+
+def _best(found: Boundary) -> str:
+    """Rounded away from the counterexample."""
+    if found.best is None or found.beyond is None:
+        return "none: it is false at every value tried" if found.best is None else "any value tried"
+    side = 1 if found.best > found.beyond else -1
+    return number_text(found.best if found.best.denominator <= 100 else rounded(found.best, DIGITS, side))
+
+
+def _boundary(claim: Claim, found: Boundary, lead: str) -> Iterator[str]:
+    yield f"{lead} {_best(found)}"
+    if found.best is not None and found.beyond is not None and found.counterexample:
+        point = point_text(claim, found.counterexample.point) or "no variables"
+        yield f"    certified false at {number_text(found.beyond)}, with {point}"
+
+
+def _need(rest: Result | None) -> str:
+    if rest and rest.simplest:
+        return f"needed: without it, false at {point_text(rest.claim, rest.simplest.outcome.point)}"
+    if rest and rest.verdict is Verdict.SURVIVED:
+        return _UNNEEDED
+    return f"without it, {rest.obstacle.reason if rest and rest.obstacle else 'nothing could be searched'}"
+
+
+def describe_sharpening(found: Sharpening) -> str:
+    result, claim, parts = found.result, found.result.claim, list[str]()
+    if not (found.constants or found.ranges or found.hypotheses):
+        repair = "\n  No single constant or range that was tried repairs it." * bool(result.simplest)
+        return describe(result) + repair
+    for constant in found.constants:
+        stated = number_text(constant.dial.stated)
+        parts += _boundary(claim, constant, f"{constant.dial.name}: stated {stated}, best")
+    for narrower in found.ranges:
+        parts += _boundary(claim, narrower, f"It survives with the hypothesis {narrower.dial.name}")
+    for text, rest in found.hypotheses:
+        parts += [f"Hypothesis {text}", f"    {_need(rest)}"]
+    return block(f"{claim.id}: {result.verdict} as stated", parts)
+
+
+def sharpness_table(each: Sequence[Sharpening]) -> str:
+    rows = [
+        (
+            found.result.claim.id,
+            "; ".join(f"{constant.dial.name} → {_best(constant)}" for constant in found.constants),
+            "; ".join(text for text, rest in found.hypotheses if _need(rest) == _UNNEEDED),
+        )
+        for found in each
+    ]
+    return markdown_table(("claim", "⟦stated constant⟧ → best", f"hypotheses {_UNNEEDED}"), rows)
+
+
+def sharpening_json(found: Sharpening) -> dict[str, Any]:
+    def exact(value: Fraction | None) -> str | None:
+        return None if value is None else number_text(value)
+
+    def record(one: Boundary) -> dict[str, Any]:
+        point = one.counterexample and named(found.result.claim, one.counterexample.point)
+        values = {"stated": one.dial.stated, "best": one.best, "false_at": one.beyond}
+        return {
+            "name": one.dial.name,
+            **{name: exact(value) for name, value in values.items()},
+            "counterexample": point and {name: exact(value) for name, value in point.items()},
+        }
+
+    return {
+        "id": found.result.claim.id,
+        "verdict": str(found.result.verdict),
+        "constants": list(map(record, found.constants)),
+        "ranges": list(map(record, found.ranges)),
+        "hypotheses": [
+            {
+                "hypothesis": text,
+                "without": str(rest.verdict if rest else Verdict.UNDECIDED),
+                "counterexample": rest and rest.to_json()["counterexample"],
+            }
+            for text, rest in found.hypotheses
+        ],
+    }

@@ -1,0 +1,153 @@
+"""A claim with one thing changed: a constant, a hypothesis or a range."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from chungcheck.language.claim import Claim, Let, Statement, Unknown
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.expand import Expander
+from chungcheck.language.points import read_number
+from chungcheck.language.printing import Printer, number_text
+from chungcheck.language.tree import FLIPPED, Node, apply, conjuncts, lift, var
+
+Item = Unknown | Let | Statement
+Path = tuple[int, ...]  # from the top of a tree, the argument to take at each level
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A number in a claim that can be set to other values."""
+
+    name: str
+    stated: Fraction
+    at: Callable[[Fraction], Claim]
+    integer: bool = False
+
+
+def edited(claim: Claim, old: Item | None, *new: Item) -> Claim:
+    """With `new` in place of `old`, or added if that is None. What was known of the claim no longer applies."""
+    body = [part for item in claim.body for part in (new if item is old else [item])]
+    return replace(claim, body=(*body, *(() if old else new)), known=(), expect=None, warnings=())
+
+
+def places(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+    """Every occurrence of a node, in the order of the text."""
+    yield path, node
+    order = (2, 0, 1) if node.op == "fold" else range(len(node.args))
+    for position in order:
+        if not (position == 1 and node.op == "and" and _shares_side(node)):
+            yield from places(node.args[position], (*path, position))
+        else:
+            yield from places(node.args[1].args[1], (*path, 1, 1))
+
+
+def _shares_side(chain: Node) -> bool:
+    return chain.args[1].op in FLIPPED and conjuncts(chain.args[0])[-1].args[1] is chain.args[1].args[0]
+
+
+def put(node: Node, path: Path, value: Node) -> Node:
+    if not path:
+        return value
+    args = list(node.args)
+    args[path[0]] = put(args[path[0]], path[1:], value)
+    if node.op == "and" and path[0] == 0 and _shares_side(node):  # the middle of a < b < c stands twice
+        args[1] = args[1].over(conjuncts(args[0])[-1].args[1], args[1].args[1])
+    return node.over(*args)
+
+
+def number_dial(claim: Claim, show: Statement, path: Path, value: Fraction) -> Dial:
+    def at(new: Fraction) -> Claim:
+        return edited(claim, show, replace(show, condition=put(show.condition, path, lift(new))))
+
+    marked = put(show.condition, path, var(f"⟦{number_text(value)}⟧"))
+    return Dial(_around(Printer(claim).expression(marked)), value, at)
+
+
+def _around(text: str) -> str:
+    before, _, after = text.partition("⟦")
+    return f"{'…' * (len(before) > 12)}{before[-12:]}⟦{after[:24]}{'…' * (len(after) > 24)}"
+
+
+def named_dial(claim: Claim, name: str) -> Dial:
+    """A `let`, or a number of a show: `2`, or `2@3` for the third of several."""
+    if let := claim.lets.get(name):
+        body = Expander(claim.lets).expression(let.body)
+        literal = body.op == "num" or (body.op == "div" and {arg.op for arg in body.args} == {"num"})
+        if literal and (value := body if body.op == "num" else body.args[0] / body.args[1]).op == "num":
+            return Dial(name, value.value, lambda new: edited(claim, let, replace(let, body=lift(new))))
+        return Dial(
+            f"a factor on {name}",
+            Fraction(1),
+            lambda new: edited(claim, let, replace(let, body=apply("mul", new, let.body))),
+        )
+    text, _, which = name.partition("@")
+    if not text[:1].isdigit() and text[:1] != ".":
+        lets = ", ".join(claim.lets) or "none"
+        raise ClaimError(f"{claim.id} has no `let {name}`", hint=f"name a number of a show, or a let: {lets}")
+    wanted = lift(read_number(text))
+    found = [(show, path) for show in claim.shows for path, node in places(show.condition) if node is wanted]
+    dials = [number_dial(claim, show, path, wanted.value) for show, path in found]
+    choices = {f"{text}@{number}": dial for number, dial in enumerate(dials, 1)}
+    if len(dials) == 1 and not which:
+        return dials[0]
+    if name not in choices:
+        hint = "; ".join(f"{choice} is {dial.name}" for choice, dial in choices.items())
+        raise ClaimError(f"the number {text} stands {len(dials)} times in the shows of {claim.id}", hint=hint)
+    return choices[name]
+
+
+def leading_dials(claim: Claim) -> Iterator[Dial]:
+    """The number in front of each term of a bound."""
+
+    def leading(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
+        if node.op == "num" and node.value:
+            yield path, node
+        elif node.op in ("add", "max", "mul", "div"):
+            for position in (0, 1) if node.op in ("add", "max") else (0,):
+                if node.op != "max" or node.args[position].op != "num":
+                    yield from leading(node.args[position], (*path, position))
+
+    for show in claim.shows:
+        if show.condition.op in ("<", "<=", ">", ">="):
+            for path, node in leading(show.condition.args[1], (1,)):
+                yield number_dial(claim, show, path, node.value)
+
+
+def factor_dial(claim: Claim, show: Statement) -> Dial:
+    """A factor on the right side of a comparison."""
+
+    def at(new: Fraction) -> Claim:
+        condition = put(show.condition, (1,), apply("mul", new, show.condition.args[1]))
+        return edited(claim, show, replace(show, condition=condition))
+
+    return Dial("a factor on the right side", Fraction(1), at)
+
+
+def range_dial(claim: Claim, name: str, op: str, start: Fraction) -> Dial:
+    def at(new: Fraction) -> Claim:
+        return edited(claim, None, Statement("assume", apply(op, var(name), new)))
+
+    return Dial(f"{name} {op}", start, at, claim.unknowns[name].integer)
+
+
+def without_each_hypothesis(claim: Claim) -> Iterator[tuple[str, Claim]]:
+    printer = Printer(claim)
+    for item in claim.body:
+        if isinstance(item, Unknown):
+            for bounds, rest in (
+                (replace(item.range, high=None), replace(item.range, low=None)),
+                (replace(item.range, low=None), replace(item.range, high=None)),
+            ):
+                if bounds.ends:
+                    yield (
+                        f"{item.name} {printer.range(bounds)}",
+                        edited(claim, item, replace(item, range=rest)),
+                    )
+            if item.monotone:
+                yield f"{item.name} is {item.monotone}", edited(claim, item, replace(item, monotone=""))
+        elif isinstance(item, Statement) and item.keyword == "assume":
+            parts = [replace(item, condition=part) for part in conjuncts(item.condition)]
+            for part in parts:
+                rest = (other for other in parts if other is not part)
+                yield printer.line(part).removeprefix("assume "), edited(claim, item, *rest)
