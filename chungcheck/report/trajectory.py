@@ -83,7 +83,7 @@ def _candidates(result: Result) -> Iterator[tuple[str, Link, Point, int]]:
     floats = [*result.peaks.bands.values(), *(peak for _, peak in result.peaks.terms)]
     for peak in sorted(floats, key=lambda peak: steps(peak.point))[:2]:
         if result.horizon and not peak.confirmed:
-            near = at_horizon(result.claim, peak.point, result.horizon, int(min(steps(peak.point), _LONGEST)))
+            near = at_horizon(result.claim, peak.point, result.horizon, min(int(steps(peak.point)), _LONGEST))
             if near.admitted and steps(near.point) <= _LONGEST:
                 yield (
                     "An exact point near one that was tight in doubles",
