@@ -33,7 +33,7 @@ def try_to_refute(claim: Claim, budget: Budget) -> Result:
         result = replace(result, verdict=Verdict.REFUTED, points=1, found_after=found_after)
         result = replace(result, simplest=violation(plan, known))
     else:
-        search = Search(plan, budget, examiner, started)
+        search = Search(examiner, budget, started)
         result = _searched(result, search, started)
         if budget.proving and not result.simplest and not claim.rates:
             result = _with_prover(result, search, started)
@@ -42,8 +42,7 @@ def try_to_refute(claim: Claim, budget: Budget) -> Result:
 
 def probe(claim: Claim, budget: Budget) -> Outcome | None:
     """The first counterexample, or else a point at which the claim holds. Nothing is shrunk or measured."""
-    plan = plan_of(claim)
-    search = Search(plan, budget, Examiner(plan), time.perf_counter())
+    search = Search(Examiner(plan_of(claim)), budget, time.perf_counter())
     find = search.run() or _find_admitted(search)
     return find.outcome if find else search.examiner.undefined or search.examiner.sample
 
@@ -107,6 +106,10 @@ def _searched(result: Result, search: Search, started: float) -> Result:
             "Doubles overflowed or failed at every point, so only a few exact ones were tried."
         )
         return replace(result, points=examiner.admitted)
+    if search.extreme:
+        result.remarks.append(
+            f"Points too extreme for the certifier to decide, and left out: {search.extreme}."
+        )
     result.warnings.extend(_idle_shows(search))
     return replace(result, verdict=Verdict.SURVIVED)
 
@@ -114,7 +117,10 @@ def _searched(result: Result, search: Search, started: float) -> Result:
 def _find_admitted(search: Search) -> Find | None:
     """`survived` needs one point that the certifier admits."""
     records, examiner = search.records, search.examiner
-    for _, column in records.nearest if records else ():
+    shortest = sorted(records.best.values(), key=lambda record: record.reach)[:1] if records else []
+    for column in (
+        [*(record.column for record in shortest), *(c for _, c in records.nearest)] if records else ()
+    ):
         if records and not examiner.sample:
             outcome = examiner.examine(records.screen.wishes(column))
             if outcome.status is Status.VIOLATED:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,6 +17,7 @@ FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 _NODES: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
+_NOUGHT, _NONE = Fraction(0), frozenset[str]()
 
 
 class Node:
@@ -42,16 +44,17 @@ class Node:
     def __new__(
         cls, op: str, args: tuple[Node, ...] = (), name: str = "", kind: str = "", value: Fraction | int = 0
     ) -> Node:
-        key = (op, args, name, kind, value)
+        key = (op, args, name, kind, value.numerator, value.denominator)  # a Fraction is slow to hash
         node = _NODES.get(key)
         if node is None:
             node = _NODES[key] = object.__new__(cls)
-            node.op, node.args, node.name, node.kind, node.value = op, args, name, kind, Fraction(value)
-            node.depth = 1 + max((arg.depth for arg in args), default=0)
-            if op == "fold":
-                node.free = args[0].free | args[1].free | (args[2].free - {name})
-            else:
-                node.free = frozenset([name] if op == "local" else ()).union(*(arg.free for arg in args))
+            node.op, node.args, node.name, node.kind = op, args, name, kind
+            node.value = Fraction(value) if value else _NOUGHT
+            depth, free = 0, frozenset([name]) if op == "local" else _NONE
+            for arg in args:
+                depth, free = max(depth, arg.depth), free | arg.free if arg.free else free
+            node.depth = depth + 1
+            node.free = args[0].free | args[1].free | (args[2].free - {name}) if op == "fold" else free
         return node
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -65,7 +68,7 @@ class Node:
 
     def over(self, *args: Node) -> Node:
         """The same operation on other arguments."""
-        return Node(self.op, args, self.name, self.kind, self.value)
+        return Node(self.op, args, self.name, self.kind, self.value) if args != self.args else self
 
     # The operators drop zeros and ones. They build derived formulas; the reader keeps what was typed.
     def __add__(self, other: Operand) -> Node:
@@ -114,7 +117,12 @@ Operand = Node | Fraction | int | float
 
 
 def lift(x: Operand) -> Node:
-    return x if isinstance(x, Node) else Node("num", value=Fraction(x))
+    return x if isinstance(x, Node) else _number(x)
+
+
+@lru_cache(maxsize=512)
+def _number(x: Fraction | int | float) -> Node:
+    return Node("num", value=Fraction(x))
 
 
 def apply(op: str, *args: Operand) -> Node:

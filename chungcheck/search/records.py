@@ -40,7 +40,12 @@ class Records:
     def ranges(self) -> dict[Key, tuple[float, float]]:
         ends = zip(self.screen.points.wishes, *self._ends.tolist(), strict=True)
         main = [(name, None) for name in self.screen.plan.horizons[:1]]
-        return {key: (low, self.longest if key in main else high) for key, low, high in ends if low <= high}
+        scalars = self.screen.plan.scalars
+        return {
+            key: (low, self.longest if key in main else high)
+            for key, low, high in ends
+            if low <= high and (key[1] is None or all(bound.op != "=" for bound in scalars[key].bounds))
+        }
 
     def add(self, batch: Batch) -> None:
         screen, fitness = self.screen, batch[self.screen.fitness]

@@ -11,14 +11,14 @@ import numpy as np
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
-from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import snapped
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.screen.streams import Unscreenable
 from chungcheck.screen.vector import LANES
 from chungcheck.search.band import Band, bands_for
-from chungcheck.search.examiner import Examiner
+from chungcheck.search.corners import at_corners
+from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.records import Records
 from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
 
@@ -38,19 +38,24 @@ class Find:
 
 
 class Search:
-    def __init__(self, plan: Plan, budget: Budget, examiner: Examiner, started: float) -> None:
+    def __init__(self, examiner: Examiner, budget: Budget, started: float) -> None:
         self.budget, self.examiner, self.deadline = budget, examiner, started + budget.seconds
         self.rng = np.random.default_rng(budget.seed)
         self.records: Records | None = None
-        with suppress(Unscreenable):
-            self.records = Records(Screen(plan))
-        self.bands = bands_for(self.records.screen, self.rng, budget.wide) if self.records else []
+        self.bands: list[Band] = []
         self.tried = self.drawn = 0
+        self.extreme = 0  # suspects that were beyond the certifier's range
         self.work = 0.0
         self.undecided: Outcome | None = None
         self.spent: Counter[object] = Counter()  # exact work, by what it was for
 
     def run(self) -> Find | None:
+        if outcome := at_corners(self.examiner, self.budget.seed, self.budget.points / 100):
+            self.drawn = self.examiner.admitted + 1
+            return Find(outcome)
+        with suppress(Unscreenable):
+            self.records = Records(Screen(self.examiner.plan))
+            self.bands = bands_for(self.records.screen, self.rng, self.budget.wide)
         while self.tried < self.budget.points:
             left = (self.deadline - time.perf_counter()) * 1e9
             if left <= 0 and self.tried:
@@ -107,9 +112,14 @@ class Search:
         before = self.examiner.work
         for suspect in order[:2]:
             column = batch.inputs[:, suspect].copy()
-            if batch[screen.reach][suspect] > 16:
+            if (reach := batch[screen.reach][suspect]) > 16:
                 column = shortened(screen, column, lambda tried: tried[screen.suspicion])
-            outcome = self.examiner.examine(screen.wishes(column))
+            if reach > 200:  # slack and steps that it can do without would cost far more to certify
+                work = self.examiner.estimate(reach) / 20
+                column = tamed(screen, column, lambda tried: tried[screen.suspicion], self.rng, work)
+                column = shortened(screen, column, lambda tried: tried[screen.suspicion])
+            work = 8 * self.examiner.estimate(reach) + _FIRST_ROUND * 10
+            outcome = self.examiner.examine(screen.wishes(column), min(work, CERTIFYING))
             if outcome.status is Status.UNDECIDED:
                 outcome = self._second_look(screen, column, lambda tried: tried[screen.suspicion], outcome)
             if outcome.status is Status.VIOLATED:
@@ -146,10 +156,7 @@ class Search:
             and outcome.admitted
             and screen(column[:, None])[screen.close][0]
         ):
-            known = self.undecided
             outcome = self._second_look(screen, column, lambda tried: tried[screen.close], outcome)
-            if not all(1 / _MODERATE <= abs(value) <= _MODERATE for value in outcome.point.values() if value):
-                self.undecided = known
         self.spent[band, "close"] += int(examiner.work - before)
         return Find(outcome) if outcome.status is Status.VIOLATED else None
 
@@ -160,5 +167,7 @@ class Search:
             return outcome
         self.examiner.work += _GRACE
         outcome = self.examiner.examine(screen.wishes(tamed(screen, column, strength, self.rng, _GRACE)))
-        self.undecided = outcome if outcome.status is Status.UNDECIDED else None
+        moderate = all(1 / _MODERATE <= abs(value) <= _MODERATE for value in outcome.point.values() if value)
+        self.undecided = outcome if outcome.status is Status.UNDECIDED and moderate else None
+        self.extreme += outcome.status is Status.UNDECIDED and not moderate
         return outcome
