@@ -62,7 +62,10 @@ def test_a_method_may_not_branch_on_a_number():
         ("problem quadratic_sum\nrun sag(step = 1, steps = 1, table = empty)", "one of filled"),
         ("problem wavy(components = 2)\nrun sgd(step = 1, steps = 1, expectation = moments)", "affine step"),
         ("problem wavy(components = 6)\nrun rr(step = 1, steps = 1)", "at most 4 components"),
-        ("problem quadratic_sum(components = 8, dimension = 4)\nrun sag(step = 1, steps = 1)", "limit"),
+        (
+            "problem quadratic_sum(components = 8, dimension = 4)\nrun sag(step = 1, steps = 1)",
+            "fewer components",
+        ),
         ("problem power(components = 2)\nrun sag(step = 1, steps = 1, expectation = sampled)", "invariant"),
         ("draws iid(components = 8, steps = 50, staleness = 40)", "combinations of ages"),
     ],

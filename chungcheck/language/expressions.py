@@ -1,7 +1,6 @@
 """From syntax to trees: resolving names, and telling conditions from numbers."""
 
-import math
-import unicodedata
+import re
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -9,44 +8,22 @@ from typing import Any
 from lark import Token
 
 from chungcheck.language import limits
+from chungcheck.language.characters import skeleton
 from chungcheck.language.claim import Let, Loop, Unknown
+from chungcheck.language.constants import constant, too_long
 from chungcheck.language.derivative import NotDifferentiable, derivative
 from chungcheck.language.errors import ClaimError, Place
 from chungcheck.language.expand import Expander
 from chungcheck.language.lines import Line
 from chungcheck.language.names import Names
 from chungcheck.language.operations import FOLDS, OPERATIONS
-from chungcheck.language.syntax import Syntax
+from chungcheck.language.syntax import DECIMAL_POINT, Syntax
 from chungcheck.language.tree import CONDITIONS, ZERO, Node, apply, element, fold, lift, local, var
 
 Scope = tuple[str, ...]
-RELATIONS = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!="}
+RELATIONS = {"≤": "<=", "≥": ">=", "≠": "!="}
 _ALIASES = {"ln": "log", "π": "pi"}
 _RATES = {"O": "<=", "𝒪": "<=", "Theta": "=", "Θ": "="}
-_MINUS_SIGNS = str.maketrans("−–", "--")
-
-
-def constant(node: Node) -> Fraction | None:
-    """The value of plain arithmetic on literals."""
-    if node.op == "num":
-        return node.value
-    if node.op not in ("add", "sub", "mul", "div", "neg", "pow"):
-        return None
-    a = constant(node.args[0])
-    if a is None or node.op == "neg":
-        return None if a is None else -a
-    b = constant(node.args[1])
-    if b is None:
-        return None
-    if node.op == "pow":
-        defined = b.denominator == 1 and (a != 0 or b >= 0)
-        return a**b.numerator if defined and not _too_long(a, b) else None
-    return {"add": a + b, "sub": a - b, "mul": a * b, "div": a / b if b else None}[node.op]
-
-
-def _too_long(base: Fraction, exponent: Fraction) -> bool:
-    digits = math.log10(max(abs(base.numerator), base.denominator))
-    return abs(exponent) * Fraction(digits) > limits.LITERAL_DIGITS
 
 
 class Expressions:
@@ -137,14 +114,14 @@ class Expressions:
         return apply(op, *(self.number(part, scope) for part in parts))
 
     def _literal(self, token: Token) -> Node:
-        text = unicodedata.normalize("NFKC", token).translate(_MINUS_SIGNS).lower()
+        text = skeleton(token).lower()
         if len(text) > limits.LITERAL_DIGITS or abs(int(text.partition("e")[2] or 0)) > limits.LITERAL_DIGITS:
             raise ClaimError(f"a number may have {limits.LITERAL_DIGITS:,} digits", self.place(token))
         return lift(Fraction(text))
 
     def _power(self, syntax: Syntax, base: Node, exponent: Node) -> Node:
         a, b = constant(base), constant(exponent)
-        if a is not None and b is not None and _too_long(a, b):
+        if a is not None and b is not None and too_long(a, b):
             raise ClaimError(f"a number may have {limits.LITERAL_DIGITS:,} digits", self.place(syntax))
         return apply("pow", base, exponent)
 
@@ -153,7 +130,7 @@ class Expressions:
         name = self.names.spelling(str(parts[0]), place, scope)
         primes = sum(len(part) for part in parts[1:] if isinstance(part, Token))
         item = None if name in scope else self.names.declared.get(name)
-        builtin = _ALIASES.get(name, name)
+        builtin = _ALIASES.get(skeleton(name), skeleton(name))
         if name in scope:
             node, usage = local(name), ("name", 0)
         elif isinstance(item, Unknown):
@@ -180,10 +157,20 @@ class Expressions:
                 raise ClaimError("only a `let` with one parameter has a derivative", place)
             node = Node("call", name=self._derived(item, primes, place))
         if node.op in ("min", "max") and form == "call" and len(args) > 2:
+            self._check_commas(parts[1:])
             return reduce(node.over, args)
         if (form, len(args)) != usage:
             raise _misused(name, usage, place)
         return node.over(*args)
+
+    def _check_commas(self, values: list[Syntax]) -> None:
+        """`max(x, 0,5)` may have two values or three."""
+        for value in values[1:]:
+            comma = value.meta.start_pos - 1
+            before, after = self.line.text[max(comma - 20, 0) : comma], self.line.text[comma : comma + 2]
+            if re.search(r"(?<![\w.])\d+\Z", before) and re.fullmatch(r",\d", after):
+                hint = f"put a space after it, or {DECIMAL_POINT}"
+                raise ClaimError("this comma could be a decimal comma", self.line.at(comma), hint)
 
     def _derived(self, let: Let, order: int, place: Place) -> str:
         """Declares `r'` as one more `let`, the first time that it is used."""
@@ -192,6 +179,9 @@ class Expressions:
             raise ClaimError("only first and second derivatives are supported", place)
         for _ in range(order):
             name = f"{let.name}'"
+            if isinstance(known := declared.get(name), Let):
+                let = known
+                continue
             body = Expander({k: v for k, v in declared.items() if isinstance(v, Let)}).expression(let.body)
             try:
                 slope = derivative(body, let.parameters[0])
@@ -200,7 +190,8 @@ class Expressions:
                 raise ClaimError(f"cannot differentiate `{let.name}`", place, hint) from None
             # The zero keeps the derivative undefined wherever the function is.
             let = Let(name, let.parameters, apply("add", apply("mul", ZERO, let.body), slope), place=place)
-            declared.setdefault(name, let)
+            self.names.sizes.check(let, place)
+            declared[name] = let
         return let.name
 
 

@@ -1,12 +1,12 @@
-"""Splitting files into claims and statements: comments, continuation lines, `use` and variants."""
+"""Splitting text into statements: comments, continuation lines, keywords and labels."""
 
 import re
-import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from pathlib import Path
+from functools import cached_property
 
 from chungcheck.language import limits
+from chungcheck.language.characters import rows_of
 from chungcheck.language.errors import ClaimError, Place
 
 DECLARATIONS = ("real", "integer", "sequence", "nondecreasing", "nonincreasing", "random")
@@ -51,7 +51,7 @@ class Line:
     def words(self) -> str:
         return " ".join(self.text.split())
 
-    @property
+    @cached_property
     def handle(self) -> str:
         """What a variant calls this line: its label, the name that it declares, or a keyword such as `run`."""
         if self.keyword in SETUPS:
@@ -78,39 +78,17 @@ class Line:
         return replace(line.skip(label.end()), label=label[1]) if label else line
 
 
-@dataclass
-class Section:
-    """The statements of one claim."""
-
-    id: str
-    place: Place
-    lines: list[Line] = field(default_factory=list)
-
-
-def read_text(path: Path, place: Place | None = None) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise ClaimError(f"{path} is larger than the limit of {limits.FILE_BYTES:,} bytes", place)
-        return data.decode("utf-8-sig")
-    except OSError as error:
-        raise ClaimError(f"cannot read {path}: {error.strerror}", place) from None
-    except UnicodeDecodeError as error:
-        row = error.object.count(b"\n", 0, error.start) + 1
-        hint = "save it as UTF-8, not as UTF-16 or a Windows code page"
-        raise ClaimError(f"{path}:{row}: the file is not UTF-8 text", place, hint) from None
-
-
 def split_statements(text: str, file: str) -> list[Line]:
     if "\0" in text:
         raise ClaimError(f"{file} is not UTF-8 text", hint="save it as UTF-8, not as UTF-16")
-    rows = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text.removeprefix("\ufeff")))
+    rows = rows_of(text)
     code = [row.partition("#")[0].rstrip() for row in rows]
     filled = [number for number, row in enumerate(code) if row]
     # Text in a Python string is often indented as a whole.
     margin = min((len(code[number]) - len(code[number].lstrip()) for number in filled), default=0)
     starts = [number for number in filled if number == filled[0] or not code[number][margin].isspace()]
+    if len(starts) > limits.FILE_STATEMENTS:
+        raise ClaimError(f"{file} has more than the limit of {limits.FILE_STATEMENTS:,} statements")
     lines = []
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
         line = Line(file, start + 1, tuple(rows[start:end]), "\n".join(code[start:end]).rstrip())
@@ -123,94 +101,9 @@ def split_statements(text: str, file: str) -> list[Line]:
 def _checked_for_indented_statements(line: Line) -> Line:
     """Prose takes any words, so it would silently swallow an assumption that was indented by accident."""
     formula = r"(?m)^[^\S\n]+((assume|show|let|real|integer|sequence)\s.*([<>=≤≥⩽⩾∈]|\bin\s*[\[(]))"
-    swallowed = re.compile(formula).search(line.text, line.text.find("\n") + 1)
-    if line.keyword in PROSE and "\n" in line.text and swallowed:
+    if line.keyword not in PROSE or "\n" not in line.text:
+        return line
+    if swallowed := re.compile(formula).search(line.text, line.text.find("\n") + 1):
         message = f"this line is indented, so it would be part of the `{line.keyword}` above"
         raise ClaimError(message, line.at(swallowed.start(1)), "start a statement in the first column")
     return line
-
-
-def _with_used_files(text: str, file: str, folder: Path, chain: tuple[Path, ...]) -> list[Line]:
-    lines = []
-    for line in split_statements(text, file):
-        if chain and line.keyword == "claim":
-            raise ClaimError("a file that is used by another cannot start a claim", line.at())
-        if line.keyword != "use":
-            lines.append(line)
-            continue
-        quoted = re.fullmatch(r'\s*["“]([^"”]+)["”]', line.text)
-        if not quoted:
-            raise ClaimError("`use` takes a path in double quotes", line.at(), 'write use "constants.inc"')
-        path = folder / quoted[1]
-        if path.resolve() in chain:
-            raise ClaimError(f"{quoted[1]} uses itself", line.at())
-        if len(chain) >= limits.USE_DEPTH:
-            raise ClaimError(f"`use` may nest {limits.USE_DEPTH} files deep", line.at())
-        if not path.is_file():
-            raise ClaimError(f"there is no file {path}", line.at(), "the path is relative to this file")
-        used = _with_used_files(read_text(path, line.at()), str(path), path.parent, (*chain, path.resolve()))
-        if len(used) > limits.STATEMENTS:
-            raise ClaimError(f"a claim may have {limits.STATEMENTS} statements", line.at())
-        lines += used or [replace(line, keyword="")]  # an empty file counts towards the limit too
-    return lines
-
-
-def sections(text: str, file: str, folder: Path) -> list[Section]:
-    """The claims of a file, each with all the statements that belong to it."""
-    shared: list[Line] = []
-    found: dict[str, Section] = {}
-    target = shared
-    for line in _with_used_files(text, file, folder, ()):
-        if line.keyword != "claim":
-            target.append(line)
-            continue
-        if not re.fullmatch(r"[\w.\-]+", line.words):
-            hint = "an id has letters, digits, `.`, `-` and `_`; the lines below it are not indented"
-            raise ClaimError("`claim` takes one id", line.at(), hint)
-        if line.words in found:
-            raise ClaimError(f"there is already a claim {line.words}", line.at())
-        found[line.words] = Section(line.words, line.at())
-        target = found[line.words].lines
-    if shared and not found:
-        raise ClaimError(
-            "these statements belong to no claim", shared[0].at(0), "start with `claim my-lemma`"
-        )
-    for section in found.values():
-        if len(shared) + len(section.lines) > limits.STATEMENTS:
-            raise ClaimError(f"a claim may have {limits.STATEMENTS} statements", section.place)
-    done: dict[str, Section] = {}
-    for section in found.values():
-        done[section.id] = replace(section, lines=_edited(shared, section.lines, done))
-    return list(done.values())
-
-
-def _edited(shared: list[Line], own: list[Line], earlier: dict[str, Section]) -> list[Line]:
-    """Carry out `variant of`, `drop` and `replace`."""
-    lines = list(shared)
-    for line in own:
-        if line.keyword == "variant":
-            base = earlier.get(line.words.removeprefix("of "))
-            if line is not own[0] or base is None:
-                hint = "right below `claim`, write `variant of ID` with an earlier claim of this file"
-                raise ClaimError("this `variant` has no claim to start from", line.at(), hint)
-            lines = [old for old in base.lines if old.keyword not in ("expect", "known", "note")]
-        elif line.keyword == "drop":
-            for handle in line.words.split(","):
-                del lines[_position(lines, handle.strip(), line)]
-        elif line.keyword == "replace" and line.words:
-            new = line.opened()
-            position = _position(lines, new.handle, line)
-            lines[position] = new
-            if new.label and any(old.keyword in ("let", *DECLARATIONS) for old in own[: own.index(line)]):
-                lines.append(lines.pop(position))  # below the new names, which it may use
-        else:
-            lines.append(line)
-    return [line for line in lines if line.keyword]
-
-
-def _position(lines: list[Line], handle: str, edit: Line) -> int:
-    handles = [line.handle for line in lines]
-    if not handle or handles.count(handle) != 1:
-        hint = f"the labels and names are: {', '.join(filter(None, handles))}"
-        raise ClaimError(f"`{handle}` must be the label or the name of exactly one line", edit.at(), hint)
-    return handles.index(handle)

@@ -1,50 +1,39 @@
 """The names of a claim: declared once, before use, and never two that look alike."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from chungcheck.language import limits
+from chungcheck.language.characters import as_formula, skeleton
 from chungcheck.language.claim import Let, Unknown
 from chungcheck.language.errors import ClaimError, Place
+from chungcheck.language.size import Sizes
 
-RESERVED = {
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "abs",
-    "floor",
-    "ceil",
-    "min",
-    "max",
-    "sum",
-    "prod",
-    "pi",
-    "π",
-}
-# Greek and Cyrillic letters that print like Latin ones.
-_TWINS = str.maketrans("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοАВЕКМНОРСТХаеорсухі", "ABEZHIKMNOPTYXoABEKMHOPCTXaeopcyxi")
-
-
-def skeleton(name: str) -> str:
-    """The same for names that a reader could take for each other: `µ` and `μ`, `ϑ` and `θ`."""
-    return unicodedata.normalize("NFKC", name).translate(_TWINS)
+RESERVED = set("exp log sqrt sin cos abs floor ceil min max sum prod pi π".split())  # noqa: SIM905
 
 
 class Names:
     def __init__(self) -> None:
         self.declared: dict[str, Unknown | Let] = {}
         self.warnings: dict[str, str] = {}
+        self.sizes = Sizes(self.declared)
+        self._by_skeleton: dict[str, str] = {}
+
+    def _twin(self, name: str, scope: Collection[str]) -> str:
+        """The name in use that looks like this one, or else this one."""
+        shape = skeleton(name)
+        return next(
+            (other for other in scope if skeleton(other) == shape), self._by_skeleton.get(shape, name)
+        )
 
     def check_new(self, name: str, place: Place, others: Collection[str] = ()) -> None:
-        if name in RESERVED:
+        _check_not_a_formula(name, place)
+        if skeleton(name) in RESERVED:
             raise ClaimError(f"`{name}` is built in", place, "choose another name")
-        for other in (*self.declared, *others):
-            if other != name and skeleton(other) == skeleton(name):
-                message = f"`{name}` looks like `{other}`, but is written with other characters"
-                raise ClaimError(message, place, "give one of them a clearly different name")
+        if (other := self._twin(name, others)) != name:
+            message = f"`{name}` looks like `{other}`, but is written with other characters"
+            raise ClaimError(message, place, "give one of them a clearly different name")
 
     def declare(self, item: Unknown | Let, place: Place) -> None:
         if item.name in self.declared:
@@ -53,27 +42,32 @@ class Names:
                 f"`{item.name}` is already declared, at {self.declared[item.name].place}", place, hint
             )
         self.check_new(item.name, place)
+        if len(self.declared) >= limits.NAMES:
+            raise ClaimError(f"a claim may declare {limits.NAMES:,} names", place)
         self.declared[item.name] = item
+        self._by_skeleton[skeleton(item.name)] = item.name
 
     def spelling(self, name: str, place: Place, scope: Collection[str] = ()) -> str:
         """The name as it was declared."""
         if name in scope or name in self.declared:
             return name
-        for other in (*scope, *self.declared):
-            if skeleton(other) == skeleton(name):
-                self.warnings.setdefault(
-                    name, f"{place}: `{name}` is read as `{other}`, which looks the same"
-                )
-                return other
-        return name
+        _check_not_a_formula(name, place)
+        if (other := self._twin(name, scope)) != name:
+            self.warnings.setdefault(name, f"{place}: `{name}` is read as `{other}`, which looks the same")
+        return other
 
     def undeclared(self, name: str, place: Place, scope: Collection[str] = ()) -> ClaimError:
         known = [*scope, *self.declared]
-        indexed = re.fullmatch(r"(\w+?)(?:_(\w+)|(\d+))", skeleton(name))
+        indexed = re.fullmatch(
+            r"(\w+?)(?:_(\w+)|(\d+))", skeleton(re.sub("(?=[ₐ-ₜᵢ-ᵪⱼ])", "_", name, count=1))
+        )
         item = self.declared.get(indexed[1]) if indexed else None
-        products = [f"{name[:i]}*{name[i:]}" for i in range(len(name)) if {name[:i], name[i:]} <= {*known}]
+        splits = [(first, name.removeprefix(first)) for first in known if name.startswith(first)]
+        products = [f"{first}*{rest}" for first, rest in splits if rest in known]
         if indexed and item and (item.sequence if isinstance(item, Unknown) else item.indexed):
             hint = f"write an element with square brackets: `{indexed[1]}[{indexed[2] or indexed[3]}]`"
+        elif indexed and item and indexed[3]:
+            hint = f"a PDF pastes a power as a plain digit: write `{indexed[1]}^{indexed[3]}`, or declare `{name}`"
         elif products:
             hint = f"there is no implicit product: write `{products[0]}`"
         elif name in ("e", "inf", "∞"):
@@ -85,3 +79,8 @@ class Names:
         else:
             hint = f"declare it above this line, as in `real {name} > 0`, or add `for {name} in 0..K`"
         return ClaimError(f"`{name}` is not declared", place, hint)
+
+
+def _check_not_a_formula(name: str, place: Place) -> None:
+    if formula := as_formula(name):
+        raise ClaimError(f"`{name}` would be read as one name", place, f"write `{formula}`")

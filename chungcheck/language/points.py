@@ -1,22 +1,19 @@
 """Points as users write them: `{"c": "1/2", "a[0]": 1}`."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
 
 from chungcheck.language import limits
+from chungcheck.language.characters import plain_symbols, skeleton
 from chungcheck.language.claim import Claim, Key, key_text
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.names import skeleton
 
 Values = Mapping[str, Fraction | int | float | str]
 
 
 def read_key(claim: Claim, text: str) -> Key:
-    parts = re.fullmatch(
-        r"\s*([^\[\s]+)\s*(?:\[\s*([0-9]{1,9})\s*\]\s*)?", unicodedata.normalize("NFC", text)
-    )
+    parts = re.fullmatch(r"\s*([^\[\s]+)\s*(?:\[\s*([0-9]{1,9})\s*\]\s*)?", text)
     # Python folds the names of keyword arguments, so that ℓ1 arrives as l1.
     names = [name for name in claim.unknowns if parts and skeleton(name) == skeleton(parts[1])]
     if not parts or not names or claim.unknowns[names[0]].sequence != bool(parts[2]):
@@ -29,7 +26,7 @@ def read_number(value: Fraction | int | float | str) -> Fraction:
     """A float stands for the decimal that it prints as."""
     if isinstance(value, Fraction | int):
         return Fraction(value)
-    text = str(value).replace("−", "-")
+    text = plain_symbols(str(value))
     try:
         if abs(int(text.lower().partition("e")[2] or 0)) <= 10 * limits.LITERAL_DIGITS:
             return Fraction(text)

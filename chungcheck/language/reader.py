@@ -7,22 +7,14 @@ from typing import Any
 
 from lark import Token
 
-from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key, Let, Range, Statement, Unknown, key_text
+from chungcheck.language.constants import constant
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.expressions import RELATIONS, Expressions, constant
-from chungcheck.language.lines import (
-    DECLARATIONS,
-    PROSE,
-    QUANTIFIED,
-    SETUPS,
-    Line,
-    Section,
-    read_text,
-    sections,
-)
+from chungcheck.language.expressions import RELATIONS, Expressions
+from chungcheck.language.lines import DECLARATIONS, PROSE, QUANTIFIED, SETUPS, Line
 from chungcheck.language.names import Names
 from chungcheck.language.runs import Own, Runs
+from chungcheck.language.sections import Section, read_text, sections
 from chungcheck.language.syntax import Syntax, parse
 from chungcheck.language.tree import ONE, ZERO, Node, walk
 
@@ -46,7 +38,7 @@ class _Reader:
         self.expect: str | None = None
         self.search: dict[str, Range] = {}
         self.known: list[tuple[tuple[Key, Fraction], ...]] = []
-        self.sizes: dict[Node, tuple[int, int]] = {}
+        self.sizes = self.names.sizes
         self.runs = Runs(own, self.names, self._generated)
         self.generated: set[str] = set()
 
@@ -112,8 +104,7 @@ class _Reader:
 
     def _generated(self, line: Line, item: Unknown | Let | Statement) -> None:
         """One of the lines that a `problem`, a `run` or `draws` stands for."""
-        if not isinstance(item, Unknown):
-            self._measure(line, [item.body] if isinstance(item, Let) else item.nodes)
+        self.sizes.check(item, line.at(), "take fewer components, dimensions or steps")
         if not isinstance(item, Statement):
             if item.name in self.names.declared:
                 message = f"this `{line.keyword}` declares `{item.name}`"
@@ -141,7 +132,7 @@ class _Reader:
                 bounds = Range(low=self._end(build, end, -1), low_open=relation == ">")
             else:
                 bounds = Range(high=self._end(build, end, 1), high_open=relation == "<")
-        self._measure(line, bounds.ends)
+        self.sizes.check_formulas(bounds.ends, line.at())
         bounds = replace(bounds, low_open=bounds.low_open or not bounds.low)
         return parts[0].children, replace(bounds, high_open=bounds.high_open or not bounds.high)
 
@@ -169,7 +160,7 @@ class _Reader:
                 raise
             hint = f"for a recursion, declare `sequence {name}` and `assume {name}[k+1] = ...`"
             raise ClaimError("a `let` cannot call itself", error.place, hint) from None
-        self._measure(line, [let.body])
+        self.sizes.check(let, line.at())
         self.names.declare(let, place)
         self.body.append(let)
 
@@ -182,7 +173,7 @@ class _Reader:
         rate = build.rate(parts[0]) if line.keyword == "show" and not loops else None
         condition = rate or build.condition(parts[0], scope)
         statement = Statement("rate" if rate else line.keyword, condition, loops, line.label, line.at())
-        self._measure(line, statement.nodes)
+        self.sizes.check(statement, line.at())
         self.body.append(statement)
 
     def _search(self, line: Line) -> None:
@@ -224,25 +215,6 @@ class _Reader:
                 raise ClaimError(f"`{key_text(key)}` is given twice", build.place(left))
             point[key] = value
         self.known.append(tuple(point.items()))
-
-    def _measure(self, line: Line, roots: list[Node]) -> None:
-        """Refuse what would be too large with its `let`s written out."""
-
-        def size(node: Node) -> tuple[int, int]:
-            if node in self.sizes:
-                return self.sizes[node]
-            inner = [size(arg) for arg in node.args]
-            count, depth = 1 + sum(n for n, _ in inner), 1 + max((d for _, d in inner), default=0)
-            let = self.names.declared.get(node.name)
-            if node.op == "call" and isinstance(let, Let):
-                count, depth = count + size(let.body)[0], depth + size(let.body)[1]
-            self.sizes[node] = count, depth
-            return count, depth
-
-        for count, depth in map(size, roots):
-            if count > limits.EXPANDED_NODES or depth > limits.NESTING:
-                limit = f"{limits.EXPANDED_NODES:,} operations and {limits.NESTING} levels"
-                raise ClaimError(f"with its `let`s written out, this passes the limit of {limit}", line.at())
 
     def _unused(self, claim: Claim) -> list[str]:
         roots = [node for item in claim.body if isinstance(item, Statement) for node in item.nodes]

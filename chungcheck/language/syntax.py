@@ -7,11 +7,13 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from chungcheck.language import limits
+from chungcheck.language.characters import plain_symbols
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.lines import KEYWORDS, Line
 
 Syntax = Tree[Token]
 
+DECIMAL_POINT = "write a decimal point, as in `0.5`, and no separator between thousands"
 _EXAMPLES = {
     "declaration": "a declaration reads `real x, y > 0` or `integer K in [1, 100]`",
     "definition": "a definition reads `let c = 2`, `let f(x) = x^2` or `let alpha[k] = 1/k`",
@@ -23,14 +25,36 @@ _EXAMPLES = {
 _HINTS = [
     ("", r"\\", "LaTeX commands are not read: write `alpha` or `α`, `a/b`, `<=` and `*`"),
     (r"_", r"[{(]", "write an element with square brackets, as in `a[k+1]`"),
+    (r"for\s+\w+\s*(in|∈)\s*", r"[\[{]", "write `for k in 0..K`"),
     ("", r"[{}]", "group with round brackets, as in `x^(k+1)` and `max(a, b)`"),
     ("", r"[|‖]", "write `abs(x)` for an absolute value, and `or` between conditions"),
+    ("", r"\$", "LaTeX is not read: leave out the dollar signs"),
     ("", r"&", "write `and`"),
+    ("", r"¬", "write `not`"),
+    ("", r"—", "write `-` for a minus sign"),
+    ("", r"[∑∏]", "write `sum(a[i] for i in 1..K)` or `prod(a[i] for i in 1..K)`"),
+    ("", r"[⌊⌈]", "write `floor(x)` or `ceil(x)`"),
+    ("", r"∀", "end the line with `for k in 0..K`"),
+    ("", r"[≲≳≪≫≈∼]", "write the constant out, or state a rate: `show a[K] = O(1/K)`"),
+    ("", r"!", "write `prod(i for i in 1..n)` for a factorial"),
+    ("", r"[ℝℕℤ]", "write `real x`, `real x > 0` or `integer K >= 1`"),
+    ("", r"[⁺⁽⁻]", "write a power with `^`, as in `x^(k+1)`, and a positive part as `max(x, 0)`"),
+    (r"√\s*\S*", r"[\^√⁰¹²³⁴-⁹]", "show with brackets how far the root reaches: `√(x^2)` or `(√x)^2`"),
+    (r"(?<!\w)(log|ln|exp|sqrt|sin|cos)[\s²³]+", "", "write `log(x)`, and `log(x)^2` for its square"),
+    (r"/", r"/", "a comment starts with `#`; write `floor(a/b)` for a whole quotient"),
+    ("", r"[.,;]\s*(\Z|for\s)", "leave out the punctuation"),
+    (
+        r"^\s*(\w+\s*,\s*)*\w+",
+        r"['*¯ˆ˜]\s*(\Z|[,<>=]|in\b)",
+        "a name has letters, digits and `_`: `xstar`, `αbar`",
+    ),
     ("", r"%", "write `k mod N` for a remainder; a comment starts with `#`"),
     ("", r":=", "write `=`"),
     (r"=", r"=", "equality is a single `=`"),
     (r"=", r"[<>]", "write `<=`, `>=` or `implies`"),
-    (r"\d", r",\d", "write a decimal point, as in `0.5`, and no separator between thousands"),
+    (r"\d(,\d+)?", r",\s*\d|_\d", DECIMAL_POINT),
+    (r"\d\s", r"\d{3}", DECIMAL_POINT),
+    (r"[<>=≤≥].*", r",\s*\w+\s*([<>=≤≥∈]|in\b)", "give each its own line"),
     ("", r"\.\.\.|…", "a range has two dots, as in `1..K`"),
     (r"for\s+\w+\s*", r"=|[<>≤≥]", "write `for k in 0..K`"),
     (r"for\s+(all|each|every)\s+", "", "write `for k in 0..K`"),
@@ -60,7 +84,7 @@ def _parser() -> Lark:
 
 def parse(line: Line, start: str) -> Syntax:
     try:
-        tree = _parser().parse(line.text, start=start)
+        tree = _parser().parse(plain_symbols(line.text), start=start)
     except UnexpectedInput as error:
         raise _explained(error, line, start) from None
     level = [tree]
@@ -88,7 +112,7 @@ def _explained(error: UnexpectedInput, line: Line, start: str) -> ClaimError:
         message = f"unexpected `{error.token[:40]}`"
     else:
         message, offset = "the statement ends too early", len(line.text)
-    before, after = line.text[max(offset - 80, 0) : offset], line.text[offset:]
+    before, after = plain_symbols(line.text[max(offset - 80, 0) : offset]), plain_symbols(line.text[offset:])
     hints = (
         hint for left, right, hint in _HINTS if re.search(rf"(?:{left})\Z", before) and re.match(right, after)
     )

@@ -115,4 +115,8 @@ class Vector:
         return total(a * b for a, b in zip(self, other, strict=True))
 
     def norm(self) -> Number:
-        return abs(self[0]) if len(self) == 1 else sqrt(self @ self)
+        if len(self) == 1:
+            return abs(self[0])
+        square = self @ self
+        # A zero vector stays exact, so that it mixes with any kind of number.
+        return 0 if isinstance(square, int) and not square else sqrt(square)

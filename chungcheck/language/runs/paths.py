@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from chungcheck.language import limits
 from chungcheck.language.claim import Range
 from chungcheck.language.runs.machine import Machine, Move
 from chungcheck.language.runs.orders import indicator
@@ -57,6 +58,9 @@ def sampled_means(machine: Machine) -> None:
 def all_paths(machine: Machine, chain: Chain, outcomes: Outcomes) -> None:
     """The tree of all runs, level by level: node 0 is the start, and node n has children M*n + 1 to M*n + M."""
     out, width, j = machine.out, len(outcomes), traced(local("j"))
+    if (out.fixed(machine.steps) or 0) > math.log(limits.HORIZON, width):
+        hint = "take fewer steps, or `expectation = sampled`"
+        raise out.error(f"a run may have {limits.HORIZON:,} paths to list", hint, "steps")
     # The half changes no value, and keeps the floor safe from a power that was rounded down.
     first = out.define(
         "level_start", ("k",), Traced.call("floor", (width**K - 1) / (width - 1) + Fraction(1, 2))

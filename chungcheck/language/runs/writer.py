@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from difflib import get_close_matches
+from fractions import Fraction
 from typing import Any
 
 from chungcheck.language.claim import Let, Loop, Range, Statement, Unknown
+from chungcheck.language.constants import constant
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.expand import Expander
-from chungcheck.language.expressions import Expressions, constant
+from chungcheck.language.expressions import Expressions
 from chungcheck.language.lines import Line
 from chungcheck.language.names import Names
 from chungcheck.language.runs.traced import Traced, traced
@@ -72,16 +73,18 @@ class Writer:
 
     def number(self, option: str, default: int | None = None, scope: tuple[str, ...] = ()) -> Traced:
         if self.has(option):
-            return traced(self._build.number(self._options[option], scope))
+            node = self._build.number(self._options[option], scope)
+            self._names.sizes.check_formulas([node], self.place)
+            return traced(node)
         if default is None:
             raise self.error(f"`{self.name}` needs the option `{option}` here", f"add `{option} = ...`")
         return traced(default)
 
+    def fixed(self, value: Traced) -> Fraction | None:
+        return constant(value.node, self._names.declared)
+
     def size(self, option: str, default: int, most: int, least: int = 1) -> int:
-        node = self.number(option, default).node
-        value = constant(
-            Expander({n: x for n, x in self._names.declared.items() if isinstance(x, Let)}).expression(node)
-        )
+        value = self.fixed(self.number(option, default))
         if value is None or value.denominator != 1 or not least <= value <= most:
             raise self.error(f"`{option}` must be a fixed integer from {least} to {most}", option=option)
         return int(value)
