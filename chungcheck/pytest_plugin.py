@@ -16,6 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("chungcheck")
     group.addoption("--claim-seconds", type=float, metavar="S", help="search time for each claim")
     group.addoption("--claim-points", type=int, metavar="N", help="points to try for each claim")
+    group.addoption("--claim-prove", action="store_true", help="also try to prove the claims that survive")
     group.addoption(
         "--claim-seed", type=int, default=0, metavar="N", help="with --claim-points, repeats a run"
     )
@@ -54,9 +55,8 @@ class ClaimItem(pytest.Item):
 
         option = self.config.option
         try:
-            budget = budget_for(
-                self.session.stash[_CLAIMS], option.claim_seconds, option.claim_points, option.claim_seed
-            )
+            wanted = option.claim_seconds, option.claim_points, option.claim_seed, option.claim_prove
+            budget = budget_for(self.session.stash[_CLAIMS], *wanted)
             result = check_claim(self.claim, budget)
         except ValueError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None

@@ -10,6 +10,7 @@ from chungcheck.language.points import read_point
 from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.leaps import LeapingRun
+from chungcheck.numerics.linear_system import linear_system
 from chungcheck.numerics.run import Missing, Run
 
 K = 611
@@ -132,3 +133,17 @@ def test_a_leap_stops_where_the_recursion_does():
     claim = recursion("x[k] + 1", below="show x[1200] <= 0")
     with pytest.raises(Missing, match=r"needs a value for x\[1200\]"):
         status(claim)
+
+
+def test_a_period_that_is_undefined_but_never_reached_does_not_leap():
+    assert not both_ways(recursion("if K > 0 then x[k]/2 + 1 else k mod (1/0)"), {"K": K})
+
+
+def test_the_index_itself_is_no_affine_step():
+    assert linear_system(recursion("k")) is None
+
+
+def test_a_short_run_does_not_leap():
+    run = LeapingRun(recursion("x[k] + 1"), {("K", None): F(100)}, Balls(64))
+    assert run.read("x", 96) == 97
+    assert len(run.values["x"]) == 97

@@ -75,10 +75,12 @@ class Judge:
                 if not run.holds_by_construction(assumption, self._scope):
                     self._require(run.value(assumption.condition, self._scope), "it is false")
         shown = self._shows()
-        # Last, because only now is it known which elements exist.
-        for unknown in unknowns:
-            if unknown.sequence:
-                self._check_range(unknown)
+        # Last, because only now is it known which elements exist. A range may itself read more of them.
+        checked = None
+        while checked != (checked := sum(map(len, run.values.values()))):
+            for unknown in unknowns:
+                if unknown.sequence:
+                    self._check_range(unknown)
         if self._unsure:
             self.only_doubts = False
             return self._unsure

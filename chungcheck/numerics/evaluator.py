@@ -153,14 +153,15 @@ class Evaluator(ABC):
                 scope[n] is not v for n, v in zip(outer, known_outer, strict=True)
             ):
                 known_start, known_outer, known = span.start, [scope[n] for n in outer], []
-            partial = known  # a term may read an element whose recursion runs this very fold
+            partial = (
+                known  # a term may read an element whose recursion runs this very fold, over fewer terms
+            )
             if count > len(partial) + self.meter.limit:
                 raise OutOfSteps
             while (done := len(partial)) < count:
                 self.meter.spend(1)
                 term = body({**scope, node.name: fmpq(span.start + done)})
-                if len(partial) == done:
-                    partial.append(combine(partial[-1], term) if done else term)
+                partial.append(combine(partial[-1], term) if done else term)
             return partial[count - 1]
 
         return code

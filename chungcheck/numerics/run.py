@@ -81,6 +81,7 @@ class Run(Evaluator):
                     value = self._work_out(waiting[-1])
                     waiting.pop()
                 except _Deferred as deferred:
+                    self.meter.spend(1)
                     self._open.add(waiting[-1])
                     waiting.append(deferred.args[0])
         finally:
@@ -101,8 +102,10 @@ class Run(Evaluator):
         given, of_run = self.point.get((name, index)), self.claim.unknowns[name].of_run
         if given is not None and (not of_run or any(self.candidates(name, index))):
             return exact(given)
-        for recursion, scope in self.candidates(name, index):
+        for recursion in self._recursions[name]:
             try:
+                if (scope := self.instance_of(recursion, index)) is None:
+                    continue
                 value = self.step(recursion, scope)
             except Cycle:  # so this assumption is a constraint
                 continue
@@ -150,9 +153,8 @@ class Run(Evaluator):
     def holds_by_construction(self, statement: Statement, scope: Scope) -> bool:
         """Whether this very instance set the element or variable that stands alone in it."""
         for side in statement.condition.args:
-            if any(recursion.statement is statement for recursion in self._recursions.get(side.name, ())):
-                if side.op not in ("var", "element"):
-                    continue
+            own = self._recursions[side.name] if side.op in ("var", "element") else ()
+            if any(recursion.statement is statement for recursion in own):
                 index = self.index(self.value(side.args[0], scope)) if side.args else None
                 self.read(side.name, index)
                 setter = self.set_by[side.name].get(index)
