@@ -1,0 +1,159 @@
+"""Look for crashes, hangs, overruns and wrong verdicts, on random input. Needs a system that can fork.
+
+    python benchmarks/fuzz.py [KIND ...] [--minutes M] [--seed N] [--out DIR]
+
+Case N of a kind is always the same text. Each fault's input is written to DIR, and any fault gives exit status 1.
+"""
+
+import argparse
+import faulthandler
+import json
+import multiprocessing
+import resource
+import signal
+import sys
+import time
+import traceback
+from collections import Counter
+from itertools import count, cycle
+from pathlib import Path
+from random import Random
+
+import fuzz_oracle
+from fuzz_claims import damaged, generated
+
+from chungcheck import check, parse
+from chungcheck.certify import Status
+from chungcheck.language.errors import ClaimError
+from chungcheck.language.printing import Printer
+from chungcheck.language.reader import read
+from chungcheck.prove.strategy import investigate
+from chungcheck.report.terminal import describe
+
+KINDS = ["reader", "claim", "law", "optimizer"]
+SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
+# In CPU time, so that a busy machine raises no alarm. A counterexample may take longer: it is shrunk.
+READING_SECONDS, OVERRUN_SECONDS, SHRINKING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
+MEGABYTES = 500
+
+
+class Fault(Exception):
+    pass
+
+
+def read_only(text, folder):
+    try:
+        claims = read(text, "fuzzed.claim", folder)
+    except ClaimError as error:
+        str(error)
+        claims = []
+    if time.process_time() > READING_SECONDS:
+        raise Fault("slow reading")
+    for claim in claims[:3]:
+        if read(Printer(claim).text())[0].shows != claim.shows:
+            raise Fault("the printed claim reads differently")
+    return "read" if claims else "refused"
+
+
+def whole_path(text, folder):
+    try:
+        claim = parse(text)
+        result = check(claim, seconds=SEARCH_SECONDS)
+    except ClaimError:
+        return "refused"
+    describe(result)
+    json.dumps(result.to_json(), allow_nan=False)
+    spent = time.process_time()
+    opinion = second_opinion(result) if result.simplest else ""
+    if not claim.sampled and claim.shows and "\nrun " not in text:
+        opinion += proof(result)
+    if spent > SEARCH_SECONDS + (SHRINKING_SECONDS if result.simplest else OVERRUN_SECONDS):
+        raise Fault(f"overrun, {result.verdict}")
+    return f"{result.verdict}{opinion}"
+
+
+def second_opinion(result):
+    try:
+        for found in filter(None, (result.simplest, result.worst)):
+            if reason := fuzz_oracle.objection(result.claim, found.outcome.point):
+                raise Fault(f"WRONGLY REFUTED: {reason}")
+    except fuzz_oracle.Unsure:
+        return ", too close or too long to recheck"
+    return ", rechecked"
+
+
+def proof(result):
+    """The prover gets every claim, and above all the false ones."""
+    undefined = result.obstacle and result.obstacle.status is Status.UNDEFINED
+    if result.verdict == "vacuous":
+        return ", contradictory" * investigate(result.claim, PROOF_SECONDS, admitted=False).contradictory
+    if result.simplest and investigate(result.claim, PROOF_SECONDS / 4, admitted=False).contradictory:
+        raise Fault("WRONGLY CONTRADICTORY")
+    proved = bool(investigate(result.claim, PROOF_SECONDS).argument)
+    if proved and (result.simplest or undefined):
+        raise Fault("WRONGLY PROVED")
+    return ", proved" * proved
+
+
+def in_child(task, text, folder, pipe, log):
+    faulthandler.enable(log)
+    faulthandler.register(signal.SIGPROF, log, chain=True)
+    signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
+    try:
+        answer = task(text, folder)
+        if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > MEGABYTES * 1024:
+            raise Fault("memory")
+    except Fault as fault:
+        answer = f"FAULT {fault}"
+    except Exception as error:
+        traceback.print_exc(limit=-12, file=log)
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        answer = f"FAULT {type(error).__name__} in {Path(frame.filename).name}, {frame.name}"
+    log.flush()
+    pipe.send(answer)
+
+
+def outcome(kind, seed, out):
+    random, context = Random(f"{kind} {seed}"), multiprocessing.get_context("fork")
+    text, folder = damaged(random) if kind == "reader" else (generated(random, kind), Path())
+    ours, theirs = context.Pipe()
+    log_path = out / f"{kind}-{seed}.log"
+    with log_path.open("w") as log:
+        task = read_only if kind == "reader" else whole_path
+        child = context.Process(target=in_child, args=(task, text, folder, theirs, log))
+        child.start()
+        child.join()
+    ended = "hang" if child.exitcode == -signal.SIGPROF else f"the process died with {child.exitcode}"
+    answer = ours.recv() if ours.poll() else f"FAULT {ended}"
+    if answer.startswith("FAULT"):
+        log_path.with_suffix(".claim").write_text(text, encoding="utf-8")
+        print(f"{kind}-{seed}: {answer}", flush=True)
+    else:
+        log_path.unlink()
+    return answer
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("kinds", nargs="*", metavar="KIND", default=KINDS, help=", ".join(KINDS))
+    parser.add_argument("--minutes", type=float, default=1)
+    parser.add_argument("--seed", type=int, default=0, help="the number of the first case")
+    parser.add_argument("--out", type=Path, default=Path("build/fuzz"))
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    # Lazy imports happen here, once, and are not charged to a case.
+    check(parse("claim warm\nreal x > 0\nshow exp(x) >= x"), seconds=1)
+    tally, deadline = Counter(), time.monotonic() + 60 * options.minutes
+    for seed, kind in zip(count(options.seed), cycle(options.kinds)):
+        tally[kind, outcome(kind, seed, options.out)] += 1
+        if time.monotonic() > deadline:
+            break
+    for (kind, answer), cases in sorted(tally.items()):
+        print(f"{cases:7,}  {kind}: {answer}")
+    return any(answer.startswith("FAULT") for _, answer in tally)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
