@@ -29,6 +29,7 @@ CUT = Fraction(1, 20)  # how far below its share a term is cut
 PERTURBATION = Fraction(1, 10**6)
 # Tried in turn where no share is known, as for a negative term: the part of its size that is taken away.
 SIZES = Fraction(1, 20), Fraction(1, 2), Fraction(1), Fraction(2), Fraction(100)
+FACTORS = Fraction(1, 2), Fraction(1, 10), Fraction(1, 100)
 POWERS = Fraction(1, 20), Fraction(1, 4), Fraction(1)
 
 
@@ -103,7 +104,20 @@ def rate_trials(claim: Claim, rate: Statement, where: str, budget: Budget) -> It
     yield Trial(where, f"rate, faster by {power}", "", power is not None)
 
 
+def sampled_trial(claim: Claim, show: Statement, budget: Budget) -> Trial:
+    """Sampling measures no shares, so the whole bound is scaled."""
+    mean, bound = show.condition.args
+    scaled = (replace(show, condition=show.condition.over(mean, bound * factor)) for factor in FACTORS)
+    factor = next(
+        (f for f, new in zip(FACTORS, scaled, strict=True) if fails(with_only(claim, new), budget)), None
+    )
+    return Trial(claim.id, "sampled bound", f"times {factor}", factor is not None)
+
+
 def trials(claim: Claim, budget: Budget) -> Iterator[Trial]:
+    if claim.sampled:
+        yield from (sampled_trial(claim, show, budget) for show in claim.shows)
+        return
     for number, link in enumerate(links_of(claim), 1):
         yield from link_trials(claim, link, f"{claim.id}, comparison {number}", budget)
     for number, rate in enumerate(claim.rates, 1):

@@ -67,7 +67,7 @@ def summary(results: Sequence[Result]) -> str:
     return f"{rows}\n\n{legend}\n{counts}; {f'{wrong} not' if wrong else 'all'} as expected."
 
 
-def _block(head: str, parts: Iterable[str]) -> str:
+def block(head: str, parts: Iterable[str]) -> str:
     lines = [head]
     for part in parts:
         wrapped = part if "\n" in part else textwrap.fill(part, _WIDTH - 2, subsequent_indent="    ")
@@ -107,7 +107,7 @@ def describe(result: Result) -> str:
         parts += _survival(result)
     for fitted in result.rates:
         parts += _rate(claim, fitted, result.horizon)
-    return _block(head, parts + result.remarks)
+    return block(head, parts + result.remarks)
 
 
 def _outcome(claim: Claim, outcome: Outcome, reading: Reading | None = None) -> Iterator[str]:
@@ -202,7 +202,7 @@ def describe_evaluation(found: Evaluation) -> str:
         parts.insert(
             1, f"Tightest: {_line(found.claim, reading.link.statement)}  {indices_text(reading.indices)}"
         )
-    return _block(f"{found.claim.id}: {outcome.status}", parts)
+    return block(f"{found.claim.id}: {outcome.status}", parts)
 
 
 def describe_claim(claim: Claim) -> str:
@@ -211,4 +211,4 @@ def describe_claim(claim: Claim) -> str:
         *table(roles(plan)).splitlines(),
         *(f"warning: {text}" for text in (*claim.warnings, *loose_ends(plan))),
     ]
-    return _block("\n".join([Printer(claim).text(), *(f"# {note}" for note in notes)]), ())
+    return block("\n".join([Printer(claim).text(), *(f"# {note}" for note in notes)]), ())
