@@ -24,6 +24,7 @@ from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
 
 # Shares of the work that may go to exact arithmetic.
 _FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.03, 0.06, 0.03
+_PROBES = 0.04  # and to a second look, in floats, at the index where a show came off worst
 _FIRST_ROUND = 1e8
 _GRACE = 1e7  # lets each band have a few suspects examined from the start
 _NOISE = 1e-13
@@ -94,8 +95,8 @@ class Search:
         if self.spent[band] > _FALSE_SUSPECTS * band.work + _GRACE / len(self.bands):
             return None
         if not (batch[screen.suspicion] > 0).any():
-            origins = np.flatnonzero(batch[screen.worst] > _NOISE)
-            if not len(origins) or self.spent[band, "probes"] > 0.1 * band.work:
+            origins = np.flatnonzero(batch[screen.worst] > _NOISE * (1 + band.longest / 100))
+            if not len(origins) or self.spent[band, "probes"] > _PROBES * band.work + _GRACE / 10:
                 return None
             origins = origins[np.argsort(-batch[screen.worst][origins])[:LANES]]
             batch, work = at_worst_index(screen, batch.inputs[:, origins])

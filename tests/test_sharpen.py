@@ -1,0 +1,62 @@
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import chungcheck
+from chungcheck import catalogue
+from chungcheck.budget import Budget
+from chungcheck.certify import Status, certify
+from chungcheck.language.printing import Printer
+from chungcheck.report.sharpness import describe_sharpening, sharpening_json
+from chungcheck.sharpen import sharpen
+
+BUDGET = Budget(points=30_000)
+
+
+def claim(text):
+    return chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
+
+
+def test_the_constant_of_lemma_c1_is_2():
+    text = Printer(catalogue.claim("lemma-c.1")).text().replace("<= 2*ζ", "<= 3*ζ")
+    [found] = sharpen(chungcheck.parse(text), Budget(points=100_000), ["3"]).constants
+    assert found.best == 2
+    assert 1.9999 < found.beyond < 2
+    assert certify(found.dial.at(found.beyond), found.counterexample.point).status is Status.VIOLATED
+
+
+def test_an_irrational_constant_is_found_to_nine_digits():
+    text = (Path(__file__).parent / "corpus" / "schedule-2.claim").read_text().replace("0.6933613", "0.5")
+    [found] = sharpen(chungcheck.parse(text), BUDGET, ["0.5"]).constants
+    assert found.best**3 <= Fraction(1, 3) < found.beyond**3
+    assert found.beyond - found.best < 1e-9
+
+
+def test_a_let_is_sharpened_to_a_small_fraction():
+    [found] = sharpen(claim("real x in [0, 1]; let C = 1; show x^2*(1 - x) <= C"), BUDGET, ["C"]).constants
+    assert found.best == Fraction(4, 27)
+
+
+def test_the_middle_of_a_chain_is_one_number():
+    [found] = sharpen(claim("real x in [0, 1]; show x <= 1.5 <= 4"), BUDGET, ["1.5"]).constants
+    assert found.best == 1
+
+
+def test_each_hypothesis_is_needed_or_not():
+    found = sharpen(claim("real x in [0, 5]; real y > 0; assume x <= 1; show x^2 <= x + y"), BUDGET)
+    needs = {row["hypothesis"]: row["without"] for row in sharpening_json(found)["hypotheses"]}
+    assert needs == {"x >= 0": "refuted", "x <= 5": "survived", "y > 0": "refuted", "x <= 1": "refuted"}
+    assert describe_sharpening(found).count("not needed as far as searched") == 1
+
+
+def test_a_refuted_claim_is_repaired_by_a_constant_or_a_range():
+    found = sharpen(claim("integer K in [1, 8]; show sum(k for k in 1..K) <= 3*K"), BUDGET)
+    assert [constant.best for constant in found.constants] == [Fraction(9, 2), Fraction(3, 2)]
+    assert [(narrower.dial.name, narrower.best) for narrower in found.ranges] == [("K <=", 5)]
+
+
+@pytest.mark.parametrize(("name", "message"), [("2", "2@2 is"), ("7", "0 times"), ("D", "no `let D`")])
+def test_a_constant_must_be_named_unambiguously(name, message):
+    with pytest.raises(chungcheck.ClaimError, match=message):
+        sharpen(claim("real x; show 2*x <= 1 + x^2"), BUDGET, [name])
