@@ -10,7 +10,7 @@ from chungcheck.language.claim import Key
 from chungcheck.language.tree import conjuncts
 from chungcheck.numerics.measure import Measure, links_of, plain_name
 from chungcheck.result import Peak, Tightness, Violation
-from chungcheck.search.examiner import Examiner
+from chungcheck.search.examiner import Examiner, leaps
 from chungcheck.search.records import Record, Records
 
 _GUARD_BITS = 128
@@ -20,7 +20,9 @@ _LONGEST_MEASURED = 200_000
 
 def violation(plan: Plan, outcome: Outcome) -> Violation:
     claim = plan.claim
-    if any(outcome.point.get((name, None), 0) > _LONGEST_MEASURED for name in plan.horizons):
+    if any(outcome.point.get((name, None), 0) > _LONGEST_MEASURED for name in plan.horizons) and not leaps(
+        claim
+    ):
         return Violation(outcome, None, [], [])
     measure = Measure(claim, outcome.point, outcome.bits + _GUARD_BITS)
     links = [link for link in measure.links if link.statement == outcome.line]

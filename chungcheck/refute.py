@@ -35,7 +35,7 @@ def try_to_refute(claim: Claim, budget: Budget) -> Result:
     else:
         search = Search(examiner, budget, started)
         result = _searched(result, search, started)
-        if budget.proving and not result.simplest and not claim.rates:
+        if budget.proving and not (result.simplest or claim.rates or examiner.undefined):
             result = _with_prover(result, search, started)
     return replace(result, seconds=time.perf_counter() - started)
 
@@ -97,8 +97,10 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
     if not examiner.sample:
         unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
-        if records and records.admitted and not unmet:
-            result.remarks.append("Points were admitted in floats, but none could be evaluated exactly.")
+        if (examiner.out_of_reach or (records and records.admitted)) and not unmet:
+            result.remarks.append(
+                "No point could be evaluated exactly: the runs are too long, or the numbers too large."
+            )
             return result
         return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
     if records and not records.compared:
@@ -117,12 +119,15 @@ def _searched(result: Result, search: Search, started: float) -> Result:
 def _find_admitted(search: Search) -> Find | None:
     """`survived` needs one point that the certifier admits."""
     records, examiner = search.records, search.examiner
-    shortest = sorted(records.best.values(), key=lambda record: record.reach)[:1] if records else []
-    for column in (
-        [*(record.column for record in shortest), *(c for _, c in records.nearest)] if records else ()
-    ):
-        if records and not examiner.sample:
-            outcome = examiner.examine(records.screen.wishes(column))
+    if not records or examiner.sample:
+        return None
+    shortest = sorted(records.best.values(), key=lambda record: record.reach)[:1]
+    allowance = examiner.work + min(
+        _LONG_SHRINKING + 4 * examiner.estimate(search.bands[0].longest), CERTIFYING
+    )
+    for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
+        if not examiner.sample and examiner.work < allowance:
+            outcome = examiner.examine(records.screen.wishes(column), allowance - examiner.work)
             if outcome.status is Status.VIOLATED:
                 return Find(outcome)
     return None
@@ -142,19 +147,21 @@ def _refuted(result: Result, search: Search, find: Find) -> Result:
     pass_work = examiner.estimate(
         max((float(simplest.point.get((n, None), 0)) for n in plan.horizons), default=0)
     )
-    worst = simplest
-    if search.records and find.column is not None and find.worst is not None and pass_work < _LONG_SHRINKING:
+    worst, is_short = simplest, pass_work < _LONG_SHRINKING
+    wildest = search.worst_of_a_generation() if find.worst is None and is_short else find.worst
+    if search.records and find.column is not None and is_short:
         screen = search.records.screen
         column = tamed(
             screen, find.column, lambda batch: batch[screen.suspicion], search.rng, _TAMING + pass_work
         )
         column = shortened(screen, column, lambda batch: batch[screen.suspicion])
-        tame = examiner.examine(screen.wishes(column))
+        tame = examiner.examine(screen.wishes(column), _SHRINKING + 4 * pass_work)
         simplest = tame if tame.status is Status.VIOLATED else simplest
-        wild = examiner.examine(screen.wishes(find.worst), _SHRINKING)
+    if search.records and wildest is not None and is_short:
+        wild = examiner.examine(search.records.screen.wishes(wildest), _SHRINKING)
         worst = wild if wild.status is Status.VIOLATED else worst
     simplest = shrink(examiner, simplest, min(_SHRINKING + 40 * pass_work, _LONG_SHRINKING))
     first = violation(plan, simplest)
-    second = violation(plan, worst) if worst is not simplest and pass_work < _LONG_SHRINKING else first
+    second = violation(plan, worst) if worst is not simplest and is_short else first
     is_worse = first.reading and second.reading and second.reading.margin > first.reading.margin
     return replace(result, verdict=Verdict.REFUTED, simplest=first, worst=second if is_worse else None)

@@ -29,6 +29,10 @@ class DeadEnd(Exception):
         self.key, self.links = key, links
 
 
+class OutOfReach(DeadEnd):
+    """The run is too long, or its numbers too large, to tell whether there is room."""
+
+
 @dataclass(frozen=True)
 class _Limit:
     value: Number
@@ -47,9 +51,11 @@ def build(plan: Plan, choose: Chooser, meter: Meter | None = None, slack: bool =
         with builder.arithmetic.precision(), suppress(Unresolved):
             try:
                 return builder.visit(elements=not implied)
-            except (Undefined, Cycle, OutOfSteps):
+            except (Undefined, Cycle):
+                raise DeadEnd from None
+            except OutOfSteps:
                 break
-    raise DeadEnd
+    raise OutOfReach
 
 
 def granting(wishes: Mapping[Key, Wish], otherwise: Mapping[str, Wish] | None = None) -> Chooser:

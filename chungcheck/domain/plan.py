@@ -88,7 +88,10 @@ class Plan:
         for link in given:
             if link not in plain:
                 variable, op, value = self._late(link, given)
-                self.scalars[key_of(variable)].bounds.append(Bound(op, value, link.guard, link, direct=True))
+                if op:
+                    self.scalars[key_of(variable)].bounds.append(Bound(op, value, link.guard, link, True))
+                else:
+                    self.checks.append(link)
         for name in self.horizons:
             if self.shortest(name) > limits.HORIZON:
                 message = f"{name} is at least {self.shortest(name):.3g}; a horizon may be {limits.HORIZON:,}"
@@ -160,8 +163,9 @@ class Plan:
         late = [link for link in given if indices[link] and self._late(link, given)[1]]
         moving = [k for k in given if k not in late and (k.loops or any(i.op != "num" for i in indices[k]))]
         self.checks += rules.assign(moving)
+        ends = [bound.link for sequence in self.sequences.values() for bound in sequence.range]
         for sequence in self.sequences.values():
-            self._measure(sequence, given + self.shows)
+            self._measure(sequence, given + self.shows + ends)
         fixed = [link for link in given if link not in late + moving and not self._is_scalar(link)]
         self.checks += rules.assign(fixed)
         rules.leave_room()

@@ -18,16 +18,10 @@ class Finding:
 
 def attempt(claim: Claim, seconds: float, admitted: bool) -> Finding:
     """If no point is known to be `admitted`, it asks whether there is one."""
-    command = [sys.executable, "-P", "-m", "chungcheck.prove"]
+    command, task = [sys.executable, "-P", "-m", "chungcheck.prove"], pickle.dumps((claim, seconds, admitted))
     try:
-        done = subprocess.run(
-            command,
-            input=pickle.dumps((claim, seconds, admitted)),
-            capture_output=True,
-            timeout=seconds,
-            check=True,
-        )
+        answer = subprocess.run(command, input=task, stdout=subprocess.PIPE, timeout=seconds).stdout
     except subprocess.TimeoutExpired:
         return Finding()
-    finding: Finding = pickle.loads(done.stdout)
+    finding: Finding = pickle.loads(answer) if answer else Finding()  # z3 may also run out of memory
     return finding

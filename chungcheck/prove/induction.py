@@ -181,6 +181,8 @@ class Prover:
 
 def argument(claim: Claim, deadline: float) -> list[str] | None:
     """The proof in a few lines."""
+    if any(unknown.of_run for unknown in claim.unknowns.values()):
+        return None  # past the end of a run an element is undefined, which `Defined` does not know
     prover, lines = Prover(claim, deadline), []
     with suppress(TooHard):
         for statement in [*claim.invariants, *claim.shows]:

@@ -30,10 +30,13 @@ class _Limit:
 
 def shortfall(condition: Node) -> Node:
     """0 where a condition holds, and otherwise a measure of how far it is from that."""
-    condition = plain(condition)
+    return _shortfall(plain(condition))
+
+
+def _shortfall(condition: Node) -> Node:
     a, b = condition.args
     if condition.op in ("and", "or"):
-        return shortfall(a) + shortfall(b) if condition.op == "and" else smaller(shortfall(a), shortfall(b))
+        return (Node.__add__ if condition.op == "and" else smaller)(_shortfall(a), _shortfall(b))
     distance = abs(a - b) / (abs(a) + abs(b) + 1e-300)
     # Next to a side that is 0, or far smaller, the relative distance is flat.
     graded = smaller(distance + apply("log1p", abs(a - b)) / 1000 + 1e-9, 2)

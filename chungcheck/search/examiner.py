@@ -1,17 +1,28 @@
 """Taking wishes to the certifier, and keeping count of what that costs."""
 
+import math
 from collections.abc import Mapping
 
 from chungcheck.certify import Outcome, Status, certify
-from chungcheck.domain.build import Chooser, DeadEnd, build, granting
+from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, granting
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import Wish
-from chungcheck.language.claim import Key, Statement, Unknown
+from chungcheck.language.claim import Claim, Key, Statement, Unknown
 from chungcheck.language.tree import walk
 from chungcheck.numerics.evaluator import Meter
+from chungcheck.numerics.leaps import SHORTEST_LEAP
+from chungcheck.numerics.linear_system import linear_system
 from chungcheck.numerics.run import Missing
 
 CERTIFYING = 6e10  # the most work that one suspect may take
+_ELEMENT_WORK = 150_000  # to choose one element and list it
+
+
+def leaps(claim: Claim) -> bool:
+    """A matrix power skips the steps of a linear system, unless another loop looks at each of them."""
+    system = linear_system(claim)
+    steps = [step.statement for step in system.steps.values()] if system else []
+    return bool(steps) and all(line in steps or not line.loops for line in claim.assumptions + claim.shows)
 
 
 class Examiner:
@@ -20,14 +31,18 @@ class Examiner:
         self.work = 0.0
         self.admitted = self.ties = 0
         self.sample: Outcome | None = None  # an admitted point at which the claim holds
+        self.out_of_reach = False  # whether some point was too long or too large to be decided
         self.undefined: Outcome | None = None
         self.refusals: dict[Statement | Unknown, None] = {}  # the lines that turned points away
         nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         loops = max(len(plan.signs.loops), 1)
         self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
+        self._nesting = max([1, *(len(link.loops) for link in plan.assumed + plan.shows)])
+        self._leap = 4 * SHORTEST_LEAP * len(plan.sequences) if leaps(plan.claim) else math.inf
         self._point_work = 200_000 + 6_000 * len(nodes)
 
     def estimate(self, horizon: float) -> float:
+        horizon = min(horizon, self._leap) ** self._nesting
         return self._point_work + horizon * self._step_work * len(self.plan.signs.loops)
 
     def meter(self, work: float) -> Meter:
@@ -44,16 +59,19 @@ class Examiner:
             )
         except (DeadEnd, Missing) as error:
             outcome = Outcome(Status.NOT_ADMITTED, {})
+            self.out_of_reach |= isinstance(error, OutOfReach)
             links = error.links if isinstance(error, DeadEnd) else ()
             self.refusals |= dict.fromkeys(line for link in links for line in link.origins)
         if outcome.status is Status.NOT_ADMITTED and outcome.line:
             self.refusals[outcome.line] = None
         self.count(outcome, meter)
+        self.work += _ELEMENT_WORK * max(len(outcome.point) - len(self.plan.scalars), 0)
         return outcome
 
     def count(self, outcome: Outcome | None, meter: Meter) -> None:
         passes = 1 + (outcome.bits // 512 if outcome else 0)
         self.work += self._point_work * passes + meter.steps * self._step_work * (1 + passes // 3)
+        self.out_of_reach |= bool(outcome and outcome.status is Status.UNDECIDED and not outcome.line)
         if outcome and outcome.status in (Status.HOLDS, Status.TIE):
             self.admitted += 1
             self.ties += outcome.status is Status.TIE

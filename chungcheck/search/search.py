@@ -54,9 +54,7 @@ class Search:
         if outcome := at_corners(self.examiner, self.budget.seed, self.budget.points / 100):
             self.drawn = self.examiner.admitted + 1
             return Find(outcome)
-        with suppress(Unscreenable):
-            self.records = Records(Screen(self.examiner.plan))
-            self.bands = bands_for(self.records.screen, self.rng, self.budget.wide)
+        self._compile()
         while self.tried < self.budget.points:
             left = (self.deadline - time.perf_counter()) * 1e9
             if left <= 0 and self.tried:
@@ -70,6 +68,22 @@ class Search:
             if find:
                 return find
         return None
+
+    def _compile(self) -> None:
+        with suppress(Unscreenable):
+            self.records = Records(Screen(self.examiner.plan))
+            self.bands = bands_for(self.records.screen, self.rng, self.budget.wide)
+
+    def worst_of_a_generation(self) -> Array | None:
+        """For a claim that was refuted before the screen was needed: its largest margin among short runs."""
+        if self.records:
+            return None
+        self._compile()
+        if not self.bands:
+            return None
+        batch = self.bands[0].step()
+        suspicion = np.fmax(batch[self.bands[0].screen.suspicion], 0)
+        return batch.inputs[:, np.argmax(suspicion)].copy() if suspicion.any() else None
 
     def _draw(self) -> Find | None:
         from chungcheck.search.draws import drawn  # Hypothesis is slow to import

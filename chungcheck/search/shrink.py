@@ -11,6 +11,7 @@ from chungcheck.search.examiner import Examiner
 
 Change = dict[Key, Fraction | None]  # None lets an element follow its recursion
 _PLAIN = [Fraction(text) for text in ("1", "0", "2", "1/2", "-1", "3", "4", "1/4", "3/4", "10", "1/10")]
+_LISTING = 30_000  # the work of comparing one value of two points
 _DIGITS = (1, 2, 3, 4, 6, 9, 13)
 
 
@@ -58,6 +59,7 @@ class _Shrinker:
         """With `on_faces`, what sits on a bound moves with it, as γ = c does when c is rounded."""
         wishes: dict[Key, Wish] = {k: v for k, v in {**self.best.point, **change}.items() if v is not None}
         wishes |= {key: face for key, face in self.faces.items() if on_faces and key not in change}
+        self.examiner.work += _LISTING * len(wishes)
         if self._spent() or (mark := frozenset(wishes.items())) in self.tried:
             return False
         self.tried.add(mark)
