@@ -75,3 +75,9 @@ def test_shared_lines_used_files_and_variants(tmp_path):
         "claim a\nlet c = 2\nreal x\nassume low: x > c\nshow top: x > 1 + 0\n",
         "claim b\nlet c = 2\nreal x\nshow top: x^2 >= 0\n",
     ]
+
+
+def test_a_run_lists_the_given_elements_even_where_their_recursion_is_undefined():
+    text = "claim t\nsequence a\nassume a[k+1] <= 1/a[k] for k in 0..1\nshow a[2] < 9"
+    run = chungcheck.evaluate(chungcheck.parse(text), {"a[0]": 0, "a[1]": 3, "a[2]": 1})
+    assert (run.status, run.sequences) == ("not admitted", {"a": {0: 0, 1: 3, 2: 1}})

@@ -15,7 +15,7 @@ from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
 from chungcheck.numerics.evaluator import Scope
 from chungcheck.numerics.leaps import SHORTEST_LEAP, LeapingRun
 from chungcheck.numerics.reals import Reals
-from chungcheck.numerics.run import Point
+from chungcheck.numerics.run import Missing, Point
 
 _LARGEST = 1e308
 
@@ -95,9 +95,13 @@ class Measure:
         )
 
     def rows(self, last: float) -> list[Row]:
-        """The elements that have been read, up to an index."""
+        """The elements that are given or have been read, up to an index."""
         run, found = self.run, dict[int, Row]()
         with run.arithmetic.precision():
+            for name, index in run.point:
+                if index is not None and index <= last:
+                    with suppress(Undefined):  # past the end of a run
+                        run.read(name, index)
             for name, values in run.values.items():
                 for index, value in list(values.items()):
                     if index is not None and index <= last:
@@ -109,7 +113,10 @@ class Measure:
 
     def slack(self, name: str, index: int) -> Number:
         run = self.run
-        with run.arithmetic.precision():
+        with (
+            run.arithmetic.precision(),
+            suppress(Undefined, Unresolved, Missing),
+        ):  # at a point that is not admitted
             for recursion, scope in run.candidates(name, index) if (name, index) in run.point else ():
                 if recursion.statement.loops:
                     difference = run.arithmetic.sub(run.step(recursion, scope), run.read(name, index))
