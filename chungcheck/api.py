@@ -48,9 +48,10 @@ def check(
     points: int | None = None,
     seed: int = 0,
     pin: Values | None = None,
+    prove: bool = False,
 ) -> Result:
-    """Search for a counterexample, for 3 s unless `seconds` or `points` says otherwise."""
-    return check_claim(sources.pinned(load(claim), pin or {}), budget_for(1, seconds, points, seed))
+    """Search for a counterexample, for 3 s unless `seconds` or `points` says otherwise. Then try to `prove` it."""
+    return check_claim(sources.pinned(load(claim), pin or {}), budget_for(1, seconds, points, seed, prove))
 
 
 def evaluate(claim: Source, point: Values, *, digits: int = 50, worst_case: bool = False) -> Evaluation:

@@ -60,6 +60,16 @@ def _parser() -> argparse.ArgumentParser:
     def check(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--verbose", "-v", action="store_true", help="give the details of every claim")
 
+    def prove(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("--prove", action="store_true", help="also try to prove the claims that survive")
+
+    def sharpen(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument(
+            "--constant", action="append", default=[], metavar="C", help="a `let`, or a number in a show"
+        )
+        sub.add_argument("--markdown", action="store_true", help="print one table, a row for each claim")
+        sub.epilog = "Exit status: 0, or 2 for bad input."
+
     def report(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--out", required=True, metavar="DIR", help="the page is DIR/index.html")
         sub.add_argument("--campaign", metavar="FILE", help="add what `fuzz --json` printed into FILE")
@@ -81,8 +91,12 @@ def _parser() -> argparse.ArgumentParser:
         sub.epilog = _FUZZ_EXIT
 
     summary = "look for counterexamples, and measure how tight each bound is"
-    command("check", summary, sources, search, jobs, json, check)
-    command("report", "write the page, the tables and the counterexamples", sources, report, search, jobs)
+    command("check", summary, sources, search, prove, jobs, json, check)
+    summary = "find the best constants, the hypotheses that are needed, or a repair"
+    command("sharpen", summary, sources, sharpen, search, jobs, json)
+    command(
+        "report", "write the page, the tables and the counterexamples", sources, report, search, prove, jobs
+    )
     command("replay", "certify a saved counterexample, or evaluate a claim at a point", replay, json)
     command("fuzz", "search for longer and wider, resuming from a store", sources, fuzz, jobs, json)
     command("show", "print claims as they were understood", sources)

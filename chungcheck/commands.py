@@ -83,7 +83,10 @@ class _Command:
         return answers
 
     def budget(self, claims: list[Claim]) -> Budget:
-        return budget_for(len(claims), self.options.seconds, self.options.points, self.options.seed)
+        options = self.options
+        return budget_for(
+            len(claims), options.seconds, options.points, options.seed, getattr(options, "prove", False)
+        )
 
     def conclude(self, results: list["Result"]) -> None:
         for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
@@ -104,6 +107,21 @@ class _Command:
             every = self.options.verbose or len(results) <= _DETAILED
             parts = [terminal.describe(result) for result in results if every or not result.as_expected]
             print(*parts, *([terminal.summary(results)] if len(results) > 1 else []), sep="\n\n")
+
+    def do_sharpen(self) -> None:
+        from chungcheck.report.sharpness import describe_sharpening, sharpening_json, sharpness_table
+        from chungcheck.sharpen import sharpen
+
+        options, claims = self.options, self.claims()
+        if not options.sources:
+            claims = [claim for claim in claims if claim.shows and not (claim.sampled or claim.expect)]
+        found = self.answers(partial(sharpen, budget=self.budget(claims), constants=options.constant), claims)
+        if options.json:
+            print(json.dumps({"results": list(map(sharpening_json, found))}, indent=1))
+        elif found:
+            print(
+                sharpness_table(found) if options.markdown else "\n\n".join(map(describe_sharpening, found))
+            )
 
     def do_report(self) -> None:
         from chungcheck.report import terminal

@@ -9,15 +9,18 @@ from itertools import chain
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status, certify
+from chungcheck.domain.plan import plan_of
 from chungcheck.domain.room import rounded
 from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
 from chungcheck.refute import probe
+from chungcheck.search.examiner import Examiner
+from chungcheck.search.shrink import shrink
 from chungcheck.sharpen.edits import Dial
 
 DIGITS = 10
-_MOST_SEARCHES, _MOST_STEPS = 60, 5_000
+_MOST_SEARCHES, _MOST_STEPS, _SHRINKING = 60, 5_000, 2e8
 _QUICK, _WHOLE = 0.1, 4  # multiples of the budget: for each search but the last, and for all of them
 
 
@@ -147,4 +150,7 @@ def boundary(dial: Dial, budget: Budget, directions: tuple[int, ...] = (-1, 1)) 
         search.narrow()
         if search.survivors:
             break
-    return Boundary(dial, next(reversed(search.survivors), None), search.beyond, search.counterexample)
+    best, counterexample = next(reversed(search.survivors), None), search.counterexample
+    if counterexample and search.beyond is not None and best is not None:
+        counterexample = shrink(Examiner(plan_of(dial.at(search.beyond))), counterexample, _SHRINKING)
+    return Boundary(dial, best, search.beyond, counterexample)
