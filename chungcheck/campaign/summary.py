@@ -108,6 +108,7 @@ def _record(entrant: Entrant) -> Json:
         "seconds": round(history.seconds, 4),
         "longest": history.longest,
         "best": None,
+        "warnings": [],  # they name files of this machine, and a summary is published; `check` gives them
     }
     if history.standing == "refuted":
         return record

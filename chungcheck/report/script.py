@@ -22,7 +22,7 @@ from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.run import recursions
 from chungcheck.report.markup import printable
 from chungcheck.report.rendering import render
-from chungcheck.report.typeset import used_lets
+from chungcheck.report.usage import used_lets
 from chungcheck.report.words import indices_text
 from chungcheck.result import Violation
 

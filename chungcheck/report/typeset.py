@@ -10,6 +10,7 @@ from chungcheck.language.claim import Claim, Key, Let, Loop, Range, Statement, U
 from chungcheck.language.printing import decimal_text
 from chungcheck.language.tree import COMPARISONS, Node, walk
 from chungcheck.report.notation import Notation
+from chungcheck.report.usage import formulas_of, used_lets
 
 _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _FOLD, _PRODUCT, _POWER, _ATOM = range(1, 11)
 _LOGIC = {"implies": _IMPLIES, "or": _OR, "and": _AND}
@@ -34,7 +35,7 @@ class Typesetter:
     def __init__(self, claim: Claim, notation: Notation) -> None:
         self.claim, self.out = claim, notation
         self._small = False  # in an exponent or an index, where a fraction is written with a slash
-        roots = [node for item in claim.body for node in _roots(item)]
+        roots = [node for item in claim.body for node in formulas_of(item)]
         self._taken = {node.name for node in walk(*roots)} | claim.unknowns.keys() | claim.lets.keys()
         indexed = [name for name, unknown in claim.unknowns.items() if unknown.sequence]
         indexed += [name for name, let in claim.lets.items() if let.indexed]
@@ -286,19 +287,3 @@ def _is_word(node: Node) -> bool:
 def _is_negative(node: Node) -> bool:
     """It is written with a leading minus sign."""
     return node.op == "neg" or (node.op == "mul" and _is_negative(node.args[0]))
-
-
-def _roots(item: Unknown | Let | Statement) -> list[Node]:
-    return (
-        item.range.ends if isinstance(item, Unknown) else [item.body] if isinstance(item, Let) else item.nodes
-    )
-
-
-def used_lets(claim: Claim, items: list[Unknown | Statement]) -> list[Let]:
-    """Those that these lines need, in the order of the file."""
-    roots, used = [node for item in items for node in _roots(item)], set[str]()
-    while fresh := {node.name for node in walk(*roots) if node.op == "call"} - used:
-        used |= fresh
-        names = fresh | {name.rstrip("'") for name in fresh}
-        roots = [Node("call", name=name) for name in names] + [claim.lets[name].body for name in fresh]
-    return [let for let in claim.lets.values() if let.name in used]
