@@ -1,4 +1,4 @@
-"""Look for crashes, hangs, overruns and wrong verdicts, on random input. Needs a system that can fork.
+"""Look for crashes, hangs, overruns, wrong verdicts and simple misses, on random input. Needs a system that can fork.
 
     python benchmarks/fuzz.py [KIND ...] [--minutes M] [--seed N] [--out DIR]
 
@@ -15,6 +15,7 @@ import sys
 import time
 import traceback
 from collections import Counter
+from fractions import Fraction
 from itertools import count, cycle
 from pathlib import Path
 from random import Random
@@ -22,19 +23,23 @@ from random import Random
 import fuzz_oracle
 from fuzz_claims import damaged, generated
 
-from chungcheck import check, parse
-from chungcheck.certify import Status
+from chungcheck import check, evaluate, parse
+from chungcheck.certify import Status, certify
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.printing import Printer
 from chungcheck.language.reader import read
+from chungcheck.numerics.evaluator import Meter
+from chungcheck.numerics.run import Missing
 from chungcheck.prove.strategy import investigate
 from chungcheck.report.terminal import describe
 
-KINDS = ["reader", "claim", "law", "optimizer"]
+KINDS = ["reader", "claim", "law", "induction", "optimizer"]
 SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
 # In CPU time, so that a busy machine raises no alarm. A counterexample may take longer: it is shrunk.
 READING_SECONDS, OVERRUN_SECONDS, SHRINKING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
 MEGABYTES = 500
+GUESSES, THOROUGH_POINTS = 40, 20_000
+SIMPLE = [1, 1, 2, 0, 3, -1, "1/2", "1/2", "-1/2"]
 
 
 class Fault(Exception):
@@ -65,14 +70,18 @@ def whole_path(text, folder):
     json.dumps(result.to_json(), allow_nan=False)
     spent = time.process_time()
     opinion = second_opinion(result) if result.simplest else ""
-    if not claim.sampled and claim.shows and "\nrun " not in text:
+    if not claim.sampled and claim.shows and "\nproblem " not in text:
         opinion += proof(result)
+        if not result.simplest and "proved" not in opinion:
+            check_thoroughness(claim)
     if spent > SEARCH_SECONDS + (SHRINKING_SECONDS if result.simplest else OVERRUN_SECONDS):
         raise Fault(f"overrun, {result.verdict}")
     return f"{result.verdict}{opinion}"
 
 
 def second_opinion(result):
+    if evaluate(parse(Printer(result.claim).text()), result.counterexample).status is not Status.VIOLATED:
+        raise Fault("the counterexample does not replay")
     try:
         for found in filter(None, (result.simplest, result.worst)):
             if reason := fuzz_oracle.objection(result.claim, found.outcome.point):
@@ -80,6 +89,32 @@ def second_opinion(result):
     except fuzz_oracle.Unsure:
         return ", too close or too long to recheck"
     return ", rechecked"
+
+
+def simple_points(claim):
+    """The certifier's outcomes at a few points that a person might try."""
+    random = Random(0)
+    for _ in range(GUESSES):
+        point = {}
+        while len(point) < 12:
+            try:
+                yield certify(claim, point, Meter(1000))
+                break
+            except Missing as missing:
+                name, index = missing.args[0]
+                point[name, index] = Fraction(
+                    random.choice(SIMPLE[: 6 if claim.unknowns[name].integer else None])
+                )
+
+
+def check_thoroughness(claim):
+    """With a budget in points, so that a busy machine raises no alarm."""
+    found = [outcome for outcome in simple_points(claim) if outcome.admitted]
+    if found and (verdict := check(claim, points=THOROUGH_POINTS).verdict) != "refuted":
+        if any(outcome.status is Status.VIOLATED for outcome in found):
+            raise Fault(f"missed a simple counterexample, {verdict}")
+        if verdict == "vacuous":
+            raise Fault("missed a simple admitted point")
 
 
 def proof(result):

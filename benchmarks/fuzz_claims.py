@@ -29,6 +29,19 @@ LAWS = """
     sum(a[i] for i in 0..A) = sum(a[i] for i in 0..A - 1) + a[A]; min(a[i] for i in 0..A) <= a[B]
     a[A] <= a[B]; a[A] = a[floor(A)]; A <= i for i in B..C; i >= 1 for i in A..B; A^17 >= 0; A^(1/3) <= 1 + A
 """
+# Likewise a step, and a bound that an induction gives under some condition.
+INDUCTIONS = [
+    ("A*a[k]", "A^k*a[0]"),
+    ("A*a[k] + B", "max(a[0], B/(1 - A))"),
+    ("a[k] + A", "a[0] + k*A"),
+    ("a[k]^2", "max(a[0], A)"),
+    ("(1 - 1/(k + A))*a[k]", "a[0]"),
+    ("a[k] + A^k", "a[0] + sum(A^i for i in 0..k - 1)"),
+    ("a[k]*(A + k)", "a[0]*prod(A + i for i in 0..k - 1)"),
+    ("a[k]/(1 + A*a[k])", "1/(A*k)"),
+    ("min(a[k], A)", "a[max(k - 1, 0)]"),
+    ("max(a[i] for i in 0..k) - A", "a[0]"),
+]
 PROBLEMS = ["quadratic", "quadratic_sum", "wavy", "power", "exponential"]
 ORDERS = [
     "cyclic",
@@ -116,7 +129,17 @@ class Writer:
             f"{pick(SEQUENCES)} b {self.range(['x', 'a[1]'])}",
         ]
         atoms = [*scalars, "k", "s[k]", "a[k]", "a[k]", "a[k]", "b[k]", "a[max(k - 1, 0)]"]
-        late = [*atoms, "a[0]", "a[K]", "a[K - k]", "b[k+1]", "a[floor(k/2)]", "a[2*k]", "a[floor(b[k])]"]
+        late = [
+            *atoms,
+            "a[0]",
+            "a[K]",
+            "a[K - k]",
+            "b[k+1]",
+            "a[floor(k/2)]",
+            "a[2*k]",
+            "a[floor(b[k])]",
+            "b[k + 1e12]",
+        ]
         heads = ["a[k+1]"] * 8 + ["b[k+1]", "b[k]", "a[k+2]", "a[k]", "a[2*k+1]", "a[k+1] - a[k]", "a[K - k]"]
         spans = ["0..K-1"] * 6 + ["1..K", "0..K/2", "0..3", "0..y", "0..a[0]"]
         for _ in range(pick([0, 1, 1, 1, 2])):
@@ -157,6 +180,20 @@ class Writer:
         ]
         return "\n".join([*lines, *[f"assume {self.condition(atoms, 1)}"] * self.chance(0.15), f"show {law}"])
 
+    def induction(self) -> str:
+        pick, spans = self.pick, ["0..K"] * 4 + ["1..K", "0..K - 1", "0..K + 1", "0..K/2", "2..K", "x..K"]
+        first, second = (f"({self.number(['x', 'y'], pick([0, 0, 1]))})" for _ in "AB")
+        step, bound = (part.replace("A", first).replace("B", second) for part in pick(INDUCTIONS))
+        show = f"a[k] {pick(['<='] * 5 + ['<', '='])} {bound}"
+        lines = [f"real x {self.range([])}", f"real y {self.range(['x'])}", f"integer K >= {pick('012')}"]
+        lines += [f"{pick(SEQUENCES)} a {self.range(['x'])}"]
+        lines += [f"assume a[k+1] {pick(['<=', '='])} {step} for k in {pick(spans)}"]
+        lines += [f"invariant a[k] <= {second} for k in {pick(spans)}"] * self.chance(0.2)
+        at_the_end = re.sub(r"\bk\b", "K", show)
+        return "\n".join(
+            [*lines, f"show {show} for k in {pick(spans)}" if self.chance(0.7) else f"show {at_the_end}"]
+        )
+
     def optimizer(self) -> str:
         pick = self.pick
         order, count = pick(ORDERS), pick([1, 2, 2, 2, 3, 4, 8])
@@ -180,7 +217,7 @@ class Writer:
 
 
 def generated(random: Random, kind: str) -> str:
-    """`kind` is `claim`, `law` or `optimizer`."""
+    """`kind` is `claim`, `law`, `induction` or `optimizer`."""
     return f"claim fuzzed\n{getattr(Writer(random), kind)()}\n"
 
 

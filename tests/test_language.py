@@ -2,7 +2,7 @@ import pytest
 
 import chungcheck
 from chungcheck.language.printing import Printer
-from chungcheck.language.reader import read, read_file
+from chungcheck.language.reader import read, read_each, read_file
 
 
 def holds(text):
@@ -81,3 +81,10 @@ def test_a_run_lists_the_given_elements_even_where_their_recursion_is_undefined(
     text = "claim t\nsequence a\nassume a[k+1] <= 1/a[k] for k in 0..1\nshow a[2] < 9"
     run = chungcheck.evaluate(chungcheck.parse(text), {"a[0]": 0, "a[1]": 3, "a[2]": 1})
     assert (run.status, run.sequences) == ("not admitted", {"a": {0: 0, 1: 3, 2: 1}})
+
+
+def test_a_mistake_in_one_claim_leaves_the_others(tmp_path):
+    text = "claim a\nshow x > 0\nclaim b\nvariant of a\nclaim c\nshow 1 > 0"
+    (tmp_path / "f.claim").write_text(text)
+    error, claim = read_each(tmp_path / "f.claim")
+    assert (error.message, claim.id) == ("`x` is not declared", "c")

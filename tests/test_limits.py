@@ -59,7 +59,7 @@ REFUSED = {
         "a horizon may be",
     ),
     "the paths of a run": (
-        "problem wavy(components = 2); run sgd(step = 1/L, steps = 100); show y[100] <= r0",
+        "problem wavy(components = 2); integer K >= 100; run sgd(step = 1/L, steps = K); show y[K] <= r0",
         "paths to list",
     ),
     "a large run": (

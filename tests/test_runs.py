@@ -95,3 +95,14 @@ def test_a_term_is_printed_with_its_names():
     claim = chungcheck.parse("claim c\nreal a, b > 0\nlet s = a + b\nlet half = 1/2\nshow a <= 1/2*s^2 + b")
     term = chungcheck.evaluate(claim, {"a": 1, "b": 1}).readings[0].link.terms[0]
     assert Printer(claim).term(term) == "1/2*s^2"
+
+
+def test_enumeration_reaches_the_least_horizon_that_is_declared():
+    lines = [
+        "problem wavy(components = 2)",
+        "integer K >= 7",
+        "run sgd(step = 1/L, steps = K)",
+        "show y[K] <= r0",
+    ]
+    result = chungcheck.check(chungcheck.parse("\n".join(["claim c", *lines])), points=500)
+    assert result.counterexample["K"] == 7

@@ -1,5 +1,6 @@
 """From the statements of a claim to a `Claim`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -23,6 +24,18 @@ EXPECTATIONS = ("refuted", "doubted", "vacuous")
 
 def read_file(path: Path, own: Own | None = None) -> list[Claim]:
     return read(read_text(path), str(path), path.parent, own)
+
+
+def read_each(path: Path) -> Iterator[Claim | ClaimError]:
+    """A mistake in one claim leaves the others. One in a shared line is reported once."""
+    reported = set()
+    for section in sections(read_text(path), str(path), path.parent):
+        try:
+            yield _Reader(section, Own()).claim()
+        except ClaimError as error:
+            if str(error) not in reported:
+                reported.add(str(error))
+                yield error
 
 
 def read(text: str, file: str = "<text>", folder: Path = Path(), own: Own | None = None) -> list[Claim]:

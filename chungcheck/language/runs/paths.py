@@ -58,7 +58,7 @@ def sampled_means(machine: Machine) -> None:
 def all_paths(machine: Machine, chain: Chain, outcomes: Outcomes) -> None:
     """The tree of all runs, level by level: node 0 is the start, and node n has children M*n + 1 to M*n + M."""
     out, width, j = machine.out, len(outcomes), traced(local("j"))
-    if (out.fixed(machine.steps) or 0) > math.log(limits.HORIZON, width):
+    if out.least(machine.steps) > math.log(limits.HORIZON, width):
         hint = "take fewer steps, or `expectation = sampled`"
         raise out.error(f"a run may have {limits.HORIZON:,} paths to list", hint, "steps")
     # The half changes no value, and keeps the floor safe from a power that was rounded down.
@@ -94,5 +94,5 @@ def all_paths(machine: Machine, chain: Chain, outcomes: Outcomes) -> None:
     out.define("y", ("k",), expected(gap))
     out.define("tail", ("k", "bound"), expected(indicator(compare(gap, ">", local("bound")))))
     if machine.steps.node.op == "var":
-        depth = max(int(math.log(_SEARCHED_PATHS + 1, width)), 2)
+        depth = max(int(math.log(_SEARCHED_PATHS + 1, width)), 2, int(out.least(machine.steps)) + 1)
         out.boxes[machine.steps.node.name] = Range(ONE, lift(depth), False, False)

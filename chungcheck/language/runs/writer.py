@@ -80,11 +80,14 @@ class Writer:
             raise self.error(f"`{self.name}` needs the option `{option}` here", f"add `{option} = ...`")
         return traced(default)
 
-    def fixed(self, value: Traced) -> Fraction | None:
-        return constant(value.node, self._names.declared)
+    def least(self, value: Traced) -> Fraction:
+        """A constant, or the low end of a variable's range. Otherwise 0."""
+        unknown = self._names.declared[value.node.name] if value.node.op == "var" else None
+        low = unknown.range.low if isinstance(unknown, Unknown) else value.node
+        return (low and constant(low, self._names.declared)) or Fraction(0)
 
     def size(self, option: str, default: int, most: int, least: int = 1) -> int:
-        value = self.fixed(self.number(option, default))
+        value = constant(self.number(option, default).node, self._names.declared)
         if value is None or value.denominator != 1 or not least <= value <= most:
             raise self.error(f"`{option}` must be a fixed integer from {least} to {most}", option=option)
         return int(value)
