@@ -14,6 +14,7 @@ from chungcheck.batch import Answer
 from chungcheck.budget import Budget, budget_for
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
+from chungcheck.language.reader import read_each
 
 if TYPE_CHECKING:
     from chungcheck.result import Result
@@ -60,7 +61,9 @@ class _Command:
             file for given in self.options.sources for file in sources.files_in(given)
         ):
             try:
-                found += sources.claims_in(source)
+                items = list(read_each(Path(source))) if Path(source).is_file() else []
+                for item in items or sources.claims_in(source):
+                    self.refuse(item) if isinstance(item, ClaimError) else found.append(item)
             except ClaimError as error:
                 self.refuse(error)
         pins = _assignments(getattr(self.options, "pin", ()))

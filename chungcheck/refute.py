@@ -96,13 +96,7 @@ def _searched(result: Result, search: Search, started: float) -> Result:
     if obstacle := examiner.undefined or search.undecided:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
     if not examiner.sample:
-        unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
-        if (examiner.out_of_reach or (records and records.admitted)) and not unmet:
-            result.remarks.append(
-                "No point could be evaluated exactly: the runs are too long, or the numbers too large."
-            )
-            return result
-        return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
+        return _without_a_point(result, search)
     if records and not records.compared:
         result.remarks.append(
             "Doubles overflowed or failed at every point, so only a few exact ones were tried."
@@ -114,6 +108,22 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         )
     result.warnings.extend(_idle_shows(search))
     return replace(result, verdict=Verdict.SURVIVED)
+
+
+def _without_a_point(result: Result, search: Search) -> Result:
+    """`vacuous`, unless there is reason to think that only the certifier's limits stood in the way."""
+    examiner, in_floats = search.examiner, bool(search.records and search.records.admitted)
+    unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
+    if in_floats and any(link.op == "=" and link.statement in unmet for link in examiner.plan.assumed):
+        remark = (
+            "Floats meet its equations, but no fractions were found that do. Solve each for one variable or"
+            " element, as in `t[k+1] = (1 + sqrt(1 + 4*t[k]^2))/2`."
+        )
+    elif (in_floats or examiner.out_of_reach) and not unmet:
+        remark = "No point could be evaluated exactly: the runs are too long, or the numbers too large."
+    else:
+        return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
+    return replace(result, points=0, remarks=[*result.remarks, remark])
 
 
 def _find_admitted(search: Search) -> Find | None:

@@ -7,6 +7,8 @@ import mpmath
 import pytest
 
 import chungcheck
+from chungcheck.budget import Budget
+from chungcheck.checking import check_claim
 
 
 def claim(text):
@@ -147,3 +149,30 @@ def test_assert_holds_fails_with_the_reason(x, message):
 def test_a_bad_point_is_a_clear_error(point):
     with pytest.raises(chungcheck.ClaimError):
         chungcheck.evaluate(claim("real x; show x <= 1"), point)
+
+
+def test_an_equation_with_irrational_roots_is_not_called_vacuous():
+    text = (
+        "integer K >= 1; sequence t > 0; assume t[0] = 1; assume t[k+1]^2 - t[k+1] = t[k]^2 for k in 0..K-1"
+    )
+    result = check(text + "; show t[K] >= K/2", points=5000)
+    assert result.verdict == "undecided"
+    assert "Solve each" in result.remarks[0]
+
+
+def test_runs_that_are_too_long_are_not_called_vacuous():
+    assert check("integer K >= 100; show sum(1/k for k in 1..2^K) > 0", points=500).verdict == "undecided"
+
+
+def test_a_range_may_read_an_element():
+    assert check("sequence a > 0; sequence b > a[5]; show b[0] > 0", points=2000).verdict == "survived"
+
+
+def test_a_constant_beside_a_term_that_folds_to_1_is_kept():
+    assert check("real p in [0, 1]; show 2*p + 2*(1/2)/(4*(1/2) - 1) <= 2.999").tightness > 1.0003
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_point_too_extreme_to_certify_leaves_no_claim_undecided(seed):
+    budget = Budget(points=50_000, seed=seed, wide=True)
+    assert check_claim(chungcheck.load("lemma-2.4a"), budget).verdict == "survived"

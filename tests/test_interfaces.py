@@ -111,3 +111,8 @@ def test_pytest_reports_a_typing_error_without_a_traceback(pytester):
     result = pytester.runpytest_subprocess()
     result.stdout.fnmatch_lines(["*lemma.claim:3:7: error*", "hint: there is no implicit product*"])
     result.stdout.no_fnmatch_line("*.py:*")
+
+
+def test_a_mistake_in_one_claim_leaves_the_others_of_its_file(run):
+    status, out, err = run("claim fine\nshow 1 > 0\nclaim bad\nshow 2x > 0\n", "--points", "100")
+    assert (status, "fine: survived" in out, "error" in err) == (2, True, True)

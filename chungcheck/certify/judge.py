@@ -1,16 +1,21 @@
 """One pass over a claim, at one point and one precision."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
 
-from chungcheck.language.claim import Statement, Unknown, key_text
+from chungcheck.language.claim import Claim, Statement, Unknown, key_text
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.tree import Node, conjuncts, local
-from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
+from chungcheck.language.expand import Expander
+from chungcheck.language.tree import Node, conjuncts, local, walk
+from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved, exact
 from chungcheck.numerics.evaluator import Scope
 from chungcheck.numerics.run import Point, Run
 from chungcheck.numerics.truth import Doubt, Truth, compare
+
+_LONG = 1000
 
 
 class Status(StrEnum):
@@ -37,6 +42,19 @@ class Outcome:
 
 class _Refused(Exception):
     pass
+
+
+def _always_read(claim: Claim, show: Statement) -> list[Node] | None:
+    """The elements of one instance, unless an `if`, an `and` or a sum has a say in which they are."""
+    nodes = list(walk(Expander(claim.lets).expression(show.condition)))
+    lazy = (node for node in nodes if node.op in ("if", "and", "or", "implies", "fold"))
+    if any(node.op == "element" for node in walk(*lazy)):
+        return None
+    # Writing a `let` out drops an argument that it does not use, though that is evaluated.
+    typed = walk(show.condition, *(let.body for let in claim.lets.values()))
+    if any(node.op == "element" for node in walk(*(call for call in typed if call.op == "call"))):
+        return None
+    return [node for node in nodes if node.op == "element"]
 
 
 class Judge:
@@ -124,7 +142,7 @@ class Judge:
 
         for show in self.run.claim.shows:
             self._line, self._scope = show, {}
-            instances = self.run.instances(show.loops)
+            instances = self._instances(show)
             while True:
                 try:
                     scope = next(instances, None)
@@ -148,6 +166,22 @@ class Judge:
         self.only_doubts = set(found) == {"doubt"}
         first = (found[kind] for kind in ("false", "undefined", "unresolved", "doubt") if kind in found)
         return next(first, Outcome(Status.HOLDS, {}, self.run.arithmetic.bits))
+
+    def _instances(self, show: Statement) -> Iterator[Scope]:
+        """All of them, unless a long show fails at its last. Then the others only have their elements read."""
+        run = self.run
+        span = run.span(show.loops[0].first, show.loops[0].last, {}) if len(show.loops) == 1 else range(0)
+        if span.stop - span.start > _LONG and (elements := _always_read(run.claim, show)) is not None:
+            last = {show.loops[0].index: exact(span[-1])}
+            with suppress(Undefined, Unresolved):
+                if run.value(show.condition, last) is False:
+                    reads = [run.code(element) for element in elements]
+                    for scope in run.instances(show.loops):
+                        for read in reads:
+                            read(scope)
+                    yield last
+                    return
+        yield from run.instances(show.loops)
 
     def _here(self, status: Status, reason: str, link: Node | None = None) -> Outcome:
         indices = {name: int(value.p) for name, value in self._scope.items()}

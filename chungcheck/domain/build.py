@@ -40,17 +40,21 @@ class _Limit:
     leads: bool
 
 
-def build(plan: Plan, choose: Chooser, meter: Meter | None = None, slack: bool = True) -> Point:
-    """Without `slack`, elements that the certifier can work out are not visited at all."""
-    implied = not slack and all(
+def follows_from_scalars(plan: Plan) -> bool:
+    """Whether the certifier can work out every other element, if there is no slack."""
+    return all(
         sequence.covered and len(sequence.rules) == 1 and _is_recursion(sequence.rules[0].bounds[0])
         for sequence in plan.sequences.values()
     )
+
+
+def build(plan: Plan, choose: Chooser, meter: Meter | None = None, elements: bool = True) -> Point:
+    """Without `elements`, only the scalars of the plan."""
     for bits in PRECISIONS:
         builder = _Builder(plan, choose, Balls(bits), meter)
         with builder.arithmetic.precision(), suppress(Unresolved):
             try:
-                return builder.visit(elements=not implied)
+                return builder.visit(elements)
             except (Undefined, Cycle):
                 raise DeadEnd from None
             except OutOfSteps:

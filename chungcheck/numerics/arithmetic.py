@@ -76,7 +76,8 @@ class Arithmetic(ABC):
         """None if it cannot be told. A ball answers False to a comparison that it cannot decide."""
         if type(x) is PiTimes:
             x = x.factor
-        return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
+        zero = ZERO if type(x) is fmpq else 0  # comparing a fraction with an int is slow
+        return 1 if x > zero else -1 if x < zero else 0 if x == zero else None
 
     def known_sign(self, x: Number) -> int:
         sign = self.sign(x)
@@ -176,8 +177,11 @@ class Arithmetic(ABC):
         return a**n
 
     def _rational_root(self, a: Number, n: int) -> Number | None:
-        root = fmpq(a.p.root(n), a.q.root(n))
-        return root if root**n == a else None
+        above = a.p.root(n)
+        if above**n != a.p:
+            return None
+        below = a.q.root(n)
+        return fmpq(above, below) if below**n == a.q else None
 
     def sqrt(self, a: Number) -> Number:
         if self.known_sign(a) < 0:

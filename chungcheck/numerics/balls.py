@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from chungcheck.numerics.arithmetic import Arithmetic, Number, Unresolved, fraction
 
@@ -31,6 +31,24 @@ class Balls(Arithmetic):
     def _between(self, a: Number, b: Number) -> Number:
         return a.union(b)
 
+    # Shortcuts past the general cases, for what a long run does at nearly every step.
+    def add(self, a: Number, b: Number) -> Number:
+        return a + b if (type(a), type(b)) in _WITH_A_BALL else super().add(a, b)
+
+    def sub(self, a: Number, b: Number) -> Number:
+        return a - b if (type(a), type(b)) in _WITH_A_BALL else super().add(a, self.neg(b))
+
+    def mul(self, a: Number, b: Number) -> Number:
+        stays_exact = (type(a) is fmpq and not a) or (type(b) is fmpq and not b)
+        return a * b if (type(a), type(b)) in _WITH_A_BALL and not stays_exact else super().mul(a, b)
+
+    def pow(self, a: Number, b: Number) -> Number:
+        if type(a) is arb and (type(b) is arb or (type(b) is fmpq and b.q != 1)) and a > _NOUGHT:
+            exponent = a.log() * b
+            if abs(exponent) < _MODERATE:
+                return exponent.exp()
+        return super().pow(a, b)
+
     def ends(self, x: Number) -> tuple[Fraction, Fraction]:
         """Rationals below and above `x`; the same one twice if `x` is rational."""
         if (value := fraction(x)) is not None:
@@ -41,7 +59,8 @@ class Balls(Arithmetic):
         return _rational(ball.lower(), -1), _rational(ball.upper(), 1)
 
 
-_HUGE = arb(2) ** 8192
+_NOUGHT, _MODERATE, _HUGE = arb(0), arb(2**30), arb(2) ** 8192
+_WITH_A_BALL = {(arb, arb), (arb, fmpq), (fmpq, arb)}
 
 
 def _rational(point: Number, outward: int) -> Fraction:

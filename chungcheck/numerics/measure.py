@@ -65,7 +65,8 @@ class Measure:
         while True:
             reading = None
             # Precision is global, so it must not stay raised while the caller runs.
-            with self.run.arithmetic.precision(), suppress(Undefined, Unresolved):
+            # An undefined instance may lack the elements of its other side.
+            with self.run.arithmetic.precision(), suppress(Undefined, Unresolved, Missing):
                 scope = next(scopes, None)
                 if scope is None:
                     return

@@ -58,7 +58,9 @@ class Run(Evaluator):
         self.values: dict[str, dict[int | None, Number]] = {name: {} for name in claim.unknowns}
         self.set_by: dict[str, dict[int | None, Recursion]] = {name: {} for name in claim.unknowns}
         self._recursions: dict[str, list[Recursion]] = {name: [] for name in claim.unknowns}
+        self._by_statement: dict[int, list[Recursion]] = {}
         for recursion in recursions(claim):
+            self._by_statement.setdefault(id(recursion.statement), []).append(recursion)
             self._recursions[recursion.target.name].append(recursion)
         self._finders: dict[int, Callable[[int | None], Scope | None]] = {}
         self._open: set[Key] = set()
@@ -81,7 +83,7 @@ class Run(Evaluator):
                     value = self._work_out(waiting[-1])
                     waiting.pop()
                 except _Deferred as deferred:
-                    self.meter.spend(1)
+                    self.meter.spend(_NESTED_READS)
                     self._open.add(waiting[-1])
                     waiting.append(deferred.args[0])
         finally:
@@ -152,14 +154,12 @@ class Run(Evaluator):
 
     def holds_by_construction(self, statement: Statement, scope: Scope) -> bool:
         """Whether this very instance set the element or variable that stands alone in it."""
-        for side in statement.condition.args:
-            own = self._recursions[side.name] if side.op in ("var", "element") else ()
-            if any(recursion.statement is statement for recursion in own):
-                index = self.index(self.value(side.args[0], scope)) if side.args else None
-                self.read(side.name, index)
-                setter = self.set_by[side.name].get(index)
-                if setter and setter.statement is statement and self.instance_of(setter, index) == scope:
-                    return True
+        for recursion in self._by_statement.get(id(statement), ()):
+            side = recursion.target
+            index = self.index(self.value(side.args[0], scope)) if side.args else None
+            self.read(side.name, index)
+            if self.set_by[side.name].get(index) is recursion and self.instance_of(recursion, index) == scope:
+                return True
         return False
 
 

@@ -46,7 +46,9 @@ def _hypotheses(claim: Claim) -> list[Statement]:
 def _hull(claim: Claim, balls: Balls) -> Box | None:
     """A box around the admitted set, from the hypotheses that have a variable alone on one side."""
     parts = [part for line in _hypotheses(claim) if not line.loops for part in conjuncts(line.condition)]
-    sides = [(*part.args, part.op) for part in parts if part.op in FLIPPED and part.op != "!="]
+    sides = [
+        (part.args[0], part.args[1], part.op) for part in parts if part.op in FLIPPED and part.op != "!="
+    ]
     sides += [(b, a, FLIPPED[op]) for a, b, op in sides]
     box: Box = {}
     for name, unknown in claim.unknowns.items():

@@ -28,7 +28,7 @@ class Exponentials:
             scales = self._combination(t)
             if scales is None:
                 self._basis.append(t)
-            if scales is None or any(max(abs(q), q.denominator) > _HIGHEST_POWER for q in scales):
+            if scales is None or any(max(abs(q), Fraction(q.denominator)) > _HIGHEST_POWER for q in scales):
                 self.graph[t] = self._symbol(t)
             else:
                 self.graph[t] = self._product(scales)

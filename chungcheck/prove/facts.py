@@ -1,6 +1,6 @@
 """Applying the facts of `facts.claim` to the symbols of a case, and enclosing the symbols that are constants."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import permutations, product
 from pathlib import Path
@@ -81,11 +81,12 @@ def enclose_constants(algebra: Algebra) -> None:
 
     with balls.precision():
         for index, (key, symbol) in enumerate(list(algebra.known.symbols.items())):
+            args: Sequence[Term]
             match key:
-                case ("exp" | "log" as function, Term() as argument) | ("cos" as function, (argument,)):
+                case ("exp" | "log" as function, Term() as argument):
                     args = [argument]
-                case ("pi" as function, _):
-                    args = []
+                case ("cos" | "pi" as function, tuple() as arguments):
+                    args = arguments
                 case _:
                     continue
             if all(arg.symbols <= known.keys() for arg in args):

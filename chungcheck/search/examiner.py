@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
 
 from chungcheck.certify import Outcome, Status, certify
-from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, granting
+from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, follows_from_scalars, granting
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import Wish
 from chungcheck.language.claim import Claim, Key, Statement, Unknown
@@ -16,6 +18,7 @@ from chungcheck.numerics.run import Missing
 
 CERTIFYING = 6e10  # the most work that one suspect may take
 _ELEMENT_WORK = 150_000  # to choose one element and list it
+_MANY = 1000
 
 
 def leaps(claim: Claim) -> bool:
@@ -37,6 +40,7 @@ class Examiner:
         nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         loops = max(len(plan.signs.loops), 1)
         self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
+        self._implied = follows_from_scalars(plan)
         self._nesting = max([1, *(len(link.loops) for link in plan.assumed + plan.shows)])
         self._leap = 4 * SHORTEST_LEAP * len(plan.sequences) if leaps(plan.claim) else math.inf
         self._point_work = 200_000 + 6_000 * len(nodes)
@@ -52,10 +56,11 @@ class Examiner:
         self, wishes: Mapping[Key, Wish], work: float = CERTIFYING, choose: Chooser | None = None
     ) -> Outcome:
         meter = self.meter(work)
-        slack = not wishes.keys() <= self.plan.scalars.keys()
+        elements = not (wishes.keys() <= self.plan.scalars.keys() and self._implied)
         try:
-            outcome = certify(
-                self.plan.claim, build(self.plan, choose or granting(wishes), meter, slack), meter
+            outcome = self._as_wished(wishes, meter) if not choose and len(wishes) > _MANY else None
+            outcome = outcome or certify(
+                self.plan.claim, build(self.plan, choose or granting(wishes), meter, elements), meter
             )
         except (DeadEnd, Missing) as error:
             outcome = Outcome(Status.NOT_ADMITTED, {})
@@ -67,6 +72,18 @@ class Examiner:
         self.count(outcome, meter)
         self.work += _ELEMENT_WORK * max(len(outcome.point) - len(self.plan.scalars), 0)
         return outcome
+
+    def _as_wished(self, wishes: Mapping[Key, Wish], meter: Meter) -> Outcome | None:
+        """Fitting each element into its room takes longer than certifying, and most often changes nothing."""
+        point = {
+            k: wish for k, wish in wishes.items() if isinstance(wish, Fraction) and k not in self.plan.scalars
+        }
+        with suppress(Missing):
+            outcome = certify(
+                self.plan.claim, {**point, **build(self.plan, granting(wishes), meter, False)}, meter
+            )
+            return outcome if outcome.admitted else None
+        return None
 
     def count(self, outcome: Outcome | None, meter: Meter) -> None:
         passes = 1 + (outcome.bits // 512 if outcome else 0)

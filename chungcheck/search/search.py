@@ -153,11 +153,8 @@ class Search:
             return None
         kinds = [np.flatnonzero(batch[node] > 0) for node in (screen.close, screen.undefined)]
         if any("=" not in link.op or link.op == "!=" for link in screen.plan.shows):  # a tie would break it
-            kinds.append(
-                np.argmax(np.where(batch[screen.undefined] == 0, batch[screen.scores.nearness], -np.inf))[
-                    None
-                ]
-            )
+            nearness = np.where(batch[screen.undefined] == 0, batch[screen.scores.nearness], -np.inf)
+            kinds.append(np.array([np.argmax(nearness)]))
         if not (kinds := [kind for kind in kinds if len(kind)]):
             return None
         column = batch.inputs[:, self.rng.choice(kinds[self.rng.integers(len(kinds))])].copy()

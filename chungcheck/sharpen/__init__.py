@@ -62,6 +62,8 @@ def _repairs(result: Result, budget: Budget) -> Sharpening:
         for op, direction in ((">=", 1), ("<=", -1))
     ]
     constants = [boundary(dial, budget) for dial in dials]
-    return Sharpening(
-        result, *([found for found in each if found.best is not None] for each in (constants, ranges))
-    )
+    return Sharpening(result, _repairing(constants), _repairing(ranges))
+
+
+def _repairing(boundaries: list[Boundary]) -> list[Boundary]:
+    return [found for found in boundaries if found.best is not None]

@@ -149,5 +149,5 @@ def without_each_hypothesis(claim: Claim) -> Iterator[tuple[str, Claim]]:
         elif isinstance(item, Statement) and item.keyword == "assume":
             parts = [replace(item, condition=part) for part in conjuncts(item.condition)]
             for part in parts:
-                rest = (other for other in parts if other is not part)
-                yield printer.line(part).removeprefix("assume "), edited(claim, item, *rest)
+                others = [other for other in parts if other is not part]
+                yield printer.line(part).removeprefix("assume "), edited(claim, item, *others)
