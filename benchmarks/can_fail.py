@@ -89,6 +89,9 @@ def link_trials(claim: Claim, link: Link, where: str, budget: Budget) -> Iterato
                 continue
         whole = abs(small) if term is ZERO else abs(term)
         size = next((size for size in SIZES if fails(cut(term - whole * size), budget)), None)
+        if size is None and not fails(comparing(claim, link, term, "=", ZERO), budget):
+            yield Trial(name, "term that is always 0, with nothing to cut", "", True)
+            continue
         yield Trial(name, "term without a confirmed share", f"less {size} of its size", size is not None)
 
 
@@ -105,12 +108,15 @@ def rate_trials(claim: Claim, rate: Statement, where: str, budget: Budget) -> It
 
 
 def sampled_trial(claim: Claim, show: Statement, budget: Budget) -> Trial:
-    """Sampling measures no shares, so the whole bound is scaled."""
+    """Sampling measures no shares, so the whole bound is scaled. In `tail(K, LEVEL) <= δ` the bound is LEVEL."""
     mean, bound = show.condition.args
-    scaled = (replace(show, condition=show.condition.over(mean, bound * factor)) for factor in FACTORS)
-    factor = next(
-        (f for f, new in zip(FACTORS, scaled, strict=True) if fails(with_only(claim, new), budget)), None
-    )
+
+    def scaled(factor: Fraction) -> Claim:
+        is_tail = mean.name == "tail"
+        sides = (mean.over(mean.args[0], mean.args[1] * factor), bound) if is_tail else (mean, bound * factor)
+        return with_only(claim, replace(show, condition=show.condition.over(*sides)))
+
+    factor = next((factor for factor in FACTORS if fails(scaled(factor), budget)), None)
     return Trial(claim.id, "sampled bound", f"times {factor}", factor is not None)
 
 

@@ -103,3 +103,9 @@ def test_the_growing_variable_may_be_real_but_must_be_clear():
     assert checked("show sqrt(x + 1) - sqrt(x) = Theta(x^-0.5)", horizon="real x > 1").verdict == "survived"
     with pytest.raises(ClaimError, match="which variable grows"):
         checked("show n/K = O(1)", horizon="integer n, K >= 1")
+
+
+def test_a_quadratic_cost_shortens_the_runs():
+    result = checked("show sum(sum(1/(i + k) for i in 1..k) for k in 1..K) = Theta(K)")
+    assert result.verdict == "survived"
+    assert 1000 < result.rates[0].horizons[-1] < 100_000

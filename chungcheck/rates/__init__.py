@@ -135,12 +135,11 @@ def _result(claim: Claim, horizon: str, found: list[list[RateReading]], broken: 
 
 
 def _interest(reading: RateReading) -> tuple[Trend, float]:
-    """The clearest breach, or else the run that follows the rate most closely."""
+    """The best resolved breach, or else the run that follows the rate most closely."""
     if not reading.excess:
         return reading.trend, -math.inf
-    slope = reading.excess.power_alone
-    blur = min(slope.resolution, 1e3)
-    return reading.trend, (abs(slope.value) if reading.trend is Trend.BREAKS else -abs(slope.value)) - blur
+    slope, blur = reading.excess.power_alone, reading.excess.power.resolution
+    return reading.trend, -blur - (0 if reading.trend is Trend.BREAKS else abs(slope.value))
 
 
 def _unmeasured(claim: Claim, ladder: Ladder, admitted: bool) -> Result:

@@ -17,14 +17,15 @@ from chungcheck.screen.points import Points, shortfall
 from chungcheck.screen.streams import Unscreenable
 from chungcheck.screen.vector import INFINITY, LANES
 
-FUEL = 2**36  # the most work of one block of runs
+_LEAST_FUEL = 10**7
 _STEP_WORK = 1000  # what a block may cost for each step that was wanted
-_PROBE = 128
+_PROBE, _PROBED = 128, 32  # the horizon and the number of points that the cost is measured at
 _MIDDLE = 0.3, 0.7  # these coordinates stay within a factor of about 9 of a range's own scale
 _ON_A_FACE = 0.2  # for each closed end of a range
 _PLAIN = 0.3, 0.69  # these coordinates give a sequence no slack, spike or trend
 _SIDE_HORIZON = 16
 _TAME = 2000
+_INDEX = 2**31  # the highest that a run may read
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,26 @@ class Ladder:
             raise ClaimError(
                 f"the recursions of {claim.id} cannot be run in order", claim.place, hint
             ) from None
-        self._cube = points.cube
+        self._cube, self._step_work = points.cube, float(_STEP_WORK)
 
     def reach(self, wanted: float) -> float:
         """The horizon that is wanted, or less if the claim or its cost forbids that. Nested sums cost K² or more."""
-        points = self._blank(1)
-        works = []
-        for horizon in (_PROBE / 2, _PROBE):
+        rng, works = np.random.default_rng(0), []
+        points = self.drawn(rng, _PROBED, np.array([_PROBE]))
+        for horizon in (_PROBE / 4, _PROBE / 2, _PROBE):
             points[self._given[self.growing]] = horizon
-            works.append(FUEL - float(self._call(points)[0, 0]) + 1)
-        degree = max(round(math.log2(works[1] / works[0])), 1)
-        affordable = _PROBE * (wanted * _STEP_WORK / works[1]) ** (1 / degree)
-        return max(min(wanted, affordable, self._kernel.longest - 8, self.plan.longest(self.growing[0])), 4)
+            works.append(self._fuel(horizon) - float(self._call(points)[0].min()) + 1)
+        # The increments double if the cost is linear, whatever its constant part.
+        earlier, later = np.maximum(np.diff(works), 1).tolist()
+        degree = max(math.ceil(math.log2(later / earlier) - 0.1), 1)
+        affordable = _PROBE * (wanted * _STEP_WORK / works[-1]) ** (1 / degree)
+        top = max(min(wanted, affordable, self._kernel.longest - 8, self.plan.longest(self.growing[0])), 4)
+        self._step_work = _STEP_WORK * wanted / top if top == affordable else _STEP_WORK
+        return top
+
+    def _fuel(self, horizon: float) -> int:
+        """A block that costs far more than the probe foretold is cut off, and has no values."""
+        return int(_LEAST_FUEL + 2 * self._step_work * horizon)
 
     def _hold(self, points: Points, key: Key, scalar: Scalar) -> Node:
         """Lets an input replace the drawn value. Returns the penalty for leaving its bounds."""
@@ -161,13 +170,13 @@ class Ladder:
         points = np.full((self._cube.rows + self._cube.tables, count), TABLE_REST)
         settings = {"shortest": 0, "longest": _SIDE_HORIZON, "spread": 0, "limit": self._kernel.longest}
         for row, name in enumerate(SETTINGS):
-            points[row] = min(settings[name], FUEL) if name in settings else np.nan
+            points[row] = min(settings[name], _INDEX) if name in settings else np.nan
         points[list(self._given.values())] = np.nan
         return points
 
     def _call(self, inputs: Array) -> Array:
-        count = inputs.shape[1]
-        outputs = self._kernel(np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge"), FUEL)[:, :count]
+        count, fuel = inputs.shape[1], self._fuel(inputs[self._given[self.growing]].max())
+        outputs = self._kernel(np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge"), fuel)[:, :count]
         outputs[1:, outputs[0] < 0] = np.nan
         return outputs
 
