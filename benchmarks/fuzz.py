@@ -72,7 +72,7 @@ def whole_path(text, folder):
     opinion = second_opinion(result) if result.simplest else ""
     if not claim.sampled and claim.shows and "\nproblem " not in text:
         opinion += proof(result)
-        if not result.simplest and "proved" not in opinion:
+        if not (result.simplest or claim.search or "proved" in opinion):
             check_thoroughness(claim)
     if spent > SEARCH_SECONDS + (SHRINKING_SECONDS if result.simplest else OVERRUN_SECONDS):
         raise Fault(f"overrun, {result.verdict}")

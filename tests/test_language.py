@@ -55,6 +55,7 @@ def test_meaning(text):
         ("show x + 1", 6, "compare it"),
         ("real x", 6, "`assume`"),
         ("let f(t) = f(t)", 12, "for a recursion"),
+        ("search x in [2, 1]", 8, "lower end first"),
         ("shwo x > 0", 1, "`show`"),
     ],
 )
@@ -88,3 +89,8 @@ def test_a_mistake_in_one_claim_leaves_the_others(tmp_path):
     (tmp_path / "f.claim").write_text(text)
     error, claim = read_each(tmp_path / "f.claim")
     assert (error.message, claim.id) == ("`x` is not declared", "c")
+
+
+def test_an_undefined_instance_needs_no_elements():
+    claim = chungcheck.parse("claim t\nsequence b\nshow 1/k >= b[k] for k in 0..1")
+    assert chungcheck.evaluate(claim, {"b[1]": 2}).ratio == 2

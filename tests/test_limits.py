@@ -49,6 +49,7 @@ REFUSED = {
     "nested sums": ("show sum(sum(1/(i + j) for j in 1..10^6) for i in 1..10^6) > 0", "a horizon may be"),
     "nested loops": (f"show 1 > 0 {LOOPS}", "a horizon may be"),
     "an index": ("sequence a; show a[10^30] > 0", "an index may be"),
+    "a shift": ("sequence a; show a[k + 1e12] > 0 for k in 0..3", "an index may be"),
     "names": (f"real {', '.join(f'x{n}' for n in range(1500))}; show x1 > 0", "1,000 names"),
     "statements": ("show 1 > 0; " * 501, "500 statements"),
     "formulas": (f"show 1 > {' ' * 19_000} 0; " * 3, "50,000 characters"),

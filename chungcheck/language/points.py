@@ -13,7 +13,7 @@ Values = Mapping[str, Fraction | int | float | str]
 
 
 def read_key(claim: Claim, text: str) -> Key:
-    parts = re.fullmatch(r"\s*([^\[\s]+)\s*(?:\[\s*([0-9]{1,9})\s*\]\s*)?", text)
+    parts = re.fullmatch(r"\s*([^\[\s]+)\s*(?:\[\s*([0-9]{1,1000})\s*\]\s*)?", text)
     # Python folds the names of keyword arguments, so that ℓ1 arrives as l1.
     names = [name for name in claim.unknowns if parts and skeleton(name) == skeleton(parts[1])]
     if not parts or not names or claim.unknowns[names[0]].sequence != bool(parts[2]):

@@ -195,6 +195,9 @@ class _Reader:
             raise ClaimError(
                 "`search` takes an interval of numbers", line.at(), "write `search K in [1, 100]`"
             )
+        low, high = (constant(end, self.names.declared) for end in bounds.ends)
+        if low is not None and high is not None and low > high:
+            raise ClaimError("this interval is empty", line.at(), "write the lower end first")
         for token in names:
             place = line.at(token.start_pos)
             name = self.names.spelling(str(token), place)

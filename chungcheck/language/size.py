@@ -1,6 +1,7 @@
 """Refusing a claim that is short to type, but too large to check once its `let`s and loops are written out."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 from chungcheck.language import limits
@@ -78,10 +79,16 @@ class Sizes:
             arguments = dict(zip(let.parameters, parts, strict=True))
             unused = [size for name, size in arguments.items() if name not in let.body.free]
             parts = [self._size(let.body, arguments), *unused]
-        if node.op == "element" and (constant(node.args[0], self._declared) or 0) > limits.HORIZON:
+        if node.op == "element" and self._offset(node.args[0]) > limits.HORIZON:
             raise _TooLarge(f"an index may be {limits.HORIZON:,}")
         return _Size(
             1 + sum(part.operations for part in parts),
             1 + max((part.depth for part in parts), default=0),
             max((part.passes for part in parts), default=1),
         )
+
+    def _offset(self, index: Node) -> Fraction:
+        """The fixed part of an index such as `k + 5`."""
+        if index.op == "add":
+            return self._offset(index.args[0]) + self._offset(index.args[1])
+        return constant(index, self._declared) or Fraction(0)
