@@ -101,7 +101,7 @@ class _Builder(Run):
             groups.append((self.plan.scalars[name, index].bounds, {}, False))
         else:
             sequence = self.plan.sequences[name]
-            for rule in sequence.rules:
+            for rule in (rule for rule in sequence.rules if not rule.numerical):
                 k = (fmpq(index) - self.value(rule.shift)) / rule.stride
                 if k.q == 1 and int(k.p) in self.span(rule.loop.first, rule.loop.last, {}):
                     groups.append((rule.bounds, {rule.loop.index: k}, rule.leads))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from chungcheck.domain.linear import linear, offset, tidy, total
 from chungcheck.domain.scalars import consequences
 from chungcheck.domain.signs import INF, Interval, Signs, reads
-from chungcheck.domain.solve import Bound, solve
+from chungcheck.domain.solve import Bound, solve, solve_numerically
 from chungcheck.language.claim import Loop, Range, Unknown
 from chungcheck.language.links import Link
 from chungcheck.language.operations import EMPTY_FOLD
@@ -25,6 +25,10 @@ class Rule:
     complete: bool
     reach: tuple[tuple[str, Interval], ...]  # each sequence that it reads, and how far from its own index
     leads: bool  # a recursion, which the element follows with equality unless it takes slack
+
+    @property
+    def numerical(self) -> bool:
+        return self.bounds[0].value.op == "root"
 
     def index(self, k: Node) -> Node:
         return tidy(k * self.stride + self.shift)
@@ -89,7 +93,7 @@ class Rules:
     def leave_room(self) -> None:
         """Cap a free element that would push a recursion out of its range, as s in r[k+1] <= r[k] - s[k]."""
         for sequence in list(self.sequences.values()):
-            for rule in [rule for rule in sequence.rules if rule.leads]:
+            for rule in [rule for rule in sequence.rules if rule.leads and not rule.numerical]:
                 for link in consequences([*rule.bounds, *sequence.range], self.signs):
                     link = replace(link, loops=(rule.loop,))
                     for node, _ in reads(link.nodes):
@@ -108,7 +112,8 @@ class Rules:
             shift = form.get(lift(1), Fraction(0))
             targets.append(((moving, unset, shift, order.index(node.name)), element(node.name, index)))
         for _, target in sorted(dict.fromkeys(targets), key=lambda pair: pair[0], reverse=True)[:6]:
-            if rule := self._accept(link, target, backward=self.sequences[target.name].backward):
+            backward = self.sequences[target.name].backward
+            if rule := self._accept(link, target, backward=backward, implicit=True):
                 return rule
         return None
 
@@ -117,9 +122,15 @@ class Rules:
         return local(f"#k{self._count}")
 
     def _accept(
-        self, link: Link, target: Node, direct: bool = False, backward: bool = False, hint: bool = False
+        self,
+        link: Link,
+        target: Node,
+        direct: bool = False,
+        backward: bool = False,
+        hint: bool = False,
+        implicit: bool = False,
     ) -> Rule | None:
-        rule = self._rule(link, target, direct)
+        rule = self._rule(link, target, direct, implicit)
         if rule is None or (hint and not rule.complete):
             return None
         rule = replace(rule, leads=rule.leads and not hint)
@@ -133,7 +144,7 @@ class Rules:
         sequence.backward = before
         return None
 
-    def _rule(self, original: Link, target: Node, direct: bool) -> Rule | None:
+    def _rule(self, original: Link, target: Node, direct: bool, implicit: bool) -> Rule | None:
         link = original
         if not link.loops:
             link, target = self._as_loop(link, target)
@@ -150,6 +161,8 @@ class Rules:
         if direct and target in {node for node, _ in reads([link.right])}:
             return None
         solution = solve(link, target, self.signs)
+        if not solution and implicit:
+            solution = solve_numerically(link, target, self.signs)
         if not solution or not solution.bounds:
             return None
         roots = [node for bound in solution.bounds for node in (bound.value, bound.guard)]

@@ -55,7 +55,7 @@ class Signs:
         if op == "num":
             value = as_float(node.value) or (_TINY if node.value > 0 else -_TINY if node.value else 0.0)
             return value, value
-        if op in ("var", "element") and node.name in self.ranges:
+        if op in ("var", "element", "unknown") and node.name in self.ranges:
             return self._declared(node.name)
         if op == "local" and node.name in self.loops:
             loop = self.loops[node.name]

@@ -5,8 +5,9 @@ from functools import cache
 from itertools import zip_longest
 
 from chungcheck.domain.signs import Signs
-from chungcheck.language.links import Link
-from chungcheck.language.tree import FLIPPED, ONE, TRUE, ZERO, Node, apply, choose, walk
+from chungcheck.language.derivative import NotDifferentiable, derivative
+from chungcheck.language.links import Link, summands
+from chungcheck.language.tree import FLIPPED, ONE, TRUE, ZERO, Node, apply, choose, local, substitute, walk
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,33 @@ class Solution:
 
 class _Stuck(Exception):
     pass
+
+
+def solve_numerically(link: Link, unknown: Node, signs: Signs) -> Solution | None:
+    """As a `root` node: where the sum args[0] meets the sum args[1], as the `unknown` node args[2] varies.
+
+    Only the screen can work that out. It needs an unknown that is not negative, and terms of known signs.
+    """
+    small, op, large = link.ordered
+    x, parts = Node("unknown", name=unknown.name), summands(small - large)
+    if op not in ("<", "<=") or not signs.nonnegative(unknown) or unknown in walk(link.guard):
+        return None
+    sums = [[part * sign for part in parts if signs.nonnegative(part * sign)] for sign in (1, -1)]
+    if sum(map(len, sums)) != len(parts) or not all(sums):
+        return None
+    above, below = (substitute(sum(terms, ZERO), {unknown: x}) for terms in sums)
+    try:
+        slope = slope_in(above - below, x)
+    except NotDifferentiable:
+        return None
+    for side, sign in ((op, 1), (FLIPPED[op], -1)):
+        if x in walk(above, below) and signs.nonnegative(slope * sign):
+            return Solution([Bound(side[0], Node("root", (above, below, x)), link.guard, link)], False)
+    return None
+
+
+def slope_in(node: Node, x: Node) -> Node:
+    return substitute(derivative(substitute(node, {x: local("#x")}), "#x"), {local("#x"): x})
 
 
 def solve(link: Link, unknown: Node, signs: Signs) -> Solution | None:

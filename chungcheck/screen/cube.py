@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from chungcheck.language.tree import FALSE, ONE, TRUE, ZERO, Node, apply, choose, lift
 from chungcheck.screen.streams import T, between
 from chungcheck.screen.vector import INFINITY
@@ -10,7 +13,7 @@ from chungcheck.screen.vector import INFINITY
 SETTINGS = ("shortest", "longest", "limit", "spread", "goal", "at")
 SHORTEST, LONGEST, LIMIT, SPREAD, GOAL, AT = (Node("input", value=row) for row in range(len(SETTINGS)))
 TABLE_REST = 0.5  # the entry of a table that changes nothing
-FACE = 0.04
+FACE, _AMPLITUDE = 0.04, 2.2
 _DORMANT = 0.7  # a feature of a sequence, such as a spike, is absent below this
 
 
@@ -82,7 +85,23 @@ def index_at(first: Node, last: Node, u: Node) -> Node:
 class Cube:
     def __init__(self) -> None:
         self.rows = len(SETTINGS)
-        self.tables = 0  # each has one more coordinate for every element of a sequence
+        self.switches: list[int] = []  # the row that gives each table its amplitude
+
+    @property
+    def tables(self) -> int:
+        """Each has one more coordinate for every element of a sequence."""
+        return len(self.switches)
+
+    def with_tables(self, column: NDArray[np.float64], length: int) -> NDArray[np.float64]:
+        """The same point, with tables of this length at their full amplitude."""
+        amplitudes = np.clip((column[self.switches] - _DORMANT) / (1 - _DORMANT) * 4, 0, _AMPLITUDE)
+        entries = (
+            (column[self.rows :].reshape(-1, self.tables) - TABLE_REST)[:length] * amplitudes / _AMPLITUDE
+        )
+        entries = np.pad(entries, ((0, length + 1 - len(entries)), (0, 0))) + TABLE_REST
+        column = np.concatenate([column[: self.rows], entries.ravel()])
+        column[self.switches] = 1
+        return column
 
     def coordinate(self) -> Node:
         self.rows += 1
@@ -96,9 +115,9 @@ class Cube:
     def _table(self, first: Node) -> Node:
         """In [-1, 1], times an amplitude of its own."""
         present, u = self._feature()
-        self.tables += 1
+        self.switches.append(self.rows - 1)
         entry = Node("table", (T - first,), value=self.tables - 1)
-        return (entry - TABLE_REST) * choose(present, smaller(u * 4, 2.2), 0)
+        return (entry - TABLE_REST) * choose(present, smaller(u * 4, _AMPLITUDE), 0)
 
     def slack(self, first: Node, last: Node, span: Span) -> Node:
         """By how much element T stays short of its recursion: at one step, over a stretch, and step by step."""

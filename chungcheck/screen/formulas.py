@@ -6,14 +6,16 @@ from functools import reduce
 
 from chungcheck.domain.linear import Linear, linear, tidy, total
 from chungcheck.domain.signs import Signs
+from chungcheck.domain.solve import slope_in
 from chungcheck.language.links import plain
-from chungcheck.language.tree import ONE, ZERO, Node, apply, choose, lift, walk
+from chungcheck.language.tree import ONE, ZERO, Node, apply, choose, lift, substitute, walk
 from chungcheck.screen.vector import NAN
 
 Factors = list[tuple[Node, int]]  # each with the power 1 or -1
 Exponent = dict[Node, Node]  # a sum: the coefficient of each logarithm, and of ONE
 _HALF = Fraction(1, 2)
 _PI = apply("pi")
+_NEWTON_STEPS = 6
 
 
 class Formulas:
@@ -55,6 +57,8 @@ class Formulas:
                 return apply("sinpi", self._turns(a))
             case "cos", [a]:
                 return apply("sinpi", lift(_HALF) - self._turns(a))
+            case "root", [above, below, x]:
+                return self._root(above, below, x)
             case "implies", _:
                 return self(plain(node))
             case "fold", [first, last, body]:
@@ -65,6 +69,16 @@ class Formulas:
                     return node.over(place)
                 return choose(apply("=", abs(apply("floor", place)), place), node.over(place), NAN)
         return node.over(*map(self, node.args))
+
+    def _root(self, above: Node, below: Node, x: Node) -> Node:
+        """Newton's method in logarithms, where sums of powers are nearly straight lines."""
+        slope = x * (slope_in(above, x) / above - slope_in(below, x) / below)
+        step = apply("log", self(above) / self(below)) / self(slope)
+        steady = below if x not in walk(below) else above if x not in walk(above) else ONE
+        value = choose(apply("<", self(steady), 1), self(steady), 1)
+        for _ in range(_NEWTON_STEPS):
+            value *= apply("exp", -apply("max", apply("min", substitute(step, {x: value}), 30), -30))
+        return value
 
     def _sum(self, form: Linear) -> Node:
         rest: Linear = {}

@@ -149,6 +149,8 @@ class Points:
         limits += [self._limit(bound) for bound in sequence.range]
         span = self._span(limits, integer)
         value, chosen = self._element(sequence, limits, span, first, last)
+        if any(rule.numerical for rule in sequence.rules):
+            chosen = ONE  # the certifier cannot work these elements out
         self.slack[name] = f"{name}#slack"
         for head in sequence.heads:
             value = choose(apply("=", T, head), streams.heads[element(name, head)], value)

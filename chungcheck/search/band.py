@@ -9,11 +9,24 @@ from chungcheck.language import limits
 from chungcheck.screen.cube import SETTINGS
 from chungcheck.screen.screen import FUEL, Batch, Screen
 from chungcheck.screen.vector import LANES
+from chungcheck.search.polish import Polisher
 
 EDGES = (8, 64, 512, 4096, 32768, 10**5, 10**6)
-SPREADS = (1, 4, 4, 20, 20, 130)  # a population reaches e^±(5 + spread) from the ends of a range
+SPREADS = (
+    0,
+    1,
+    4,
+    4,
+    4,
+    20,
+    20,
+    20,
+    130,
+    690,
+)  # a population reaches e^±(5 + spread) from the ends of a range
 TABLE_LENGTH = 10
 _PATIENCE, _GAIN, _LIFETIME = 16, 0.02, 400
+_POLISH, _GROWN = 0.25, 6  # the share of the work, and the age from which a population is worth it
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
 
@@ -36,7 +49,7 @@ def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> l
     edges = [int(low) - 1, *(edge for edge in EDGES if low <= edge < high), int(high)]
     bands: list[Band] = []
     for below, top in pairwise(edges):
-        spreads = (*SPREADS, 300, 600) if wide else SPREADS
+        spreads = (*SPREADS, 60, 130, 300, 690) if wide else SPREADS
         bands.append(
             Band(screen, below + 1, top, rng, bands[-1] if bands else None, len(edges) == 2, spreads)
         )
@@ -55,6 +68,9 @@ class Band:
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:
         self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
+        self.share = (
+            2 if longest <= 64 else 1.5 if longest <= 512 else 1
+        )  # of the work: most faults show early
         self.members = 64 if longest <= 512 else 32
         self.count = max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
         self.size = self.count * self.members
@@ -68,6 +84,8 @@ class Band:
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = 0.0
         self.starts = 0
+        self._polisher: Polisher | None = None
+        self._polishing, self._polish_work = False, 0.0
         self._order = np.arange(self.size)
         self._first = np.repeat(np.arange(self.count) * self.members, self.members)
         self._driver_work = 60_000 + self.size * (30 + 6 * len(self.trials))
@@ -85,6 +103,8 @@ class Band:
 
     def step(self, most: float = math.inf) -> Batch:
         """One generation, or its first `most` points."""
+        if most >= self.size and (batch := self._polished()):
+            return batch
         self._propose()
         inputs, row = self.inputs, self.screen.points.horizon_row
         if most < self.size:
@@ -103,9 +123,30 @@ class Band:
         self._age()
         return batch
 
+    def _polished(self) -> Batch | None:
+        """A step of the polisher, if it is its turn. It starts from the best of some grown population."""
+        self._polishing = self._polish_work < _POLISH * self.work and bool((self.age > _GROWN).any())
+        if not self._polishing:
+            return None
+        if not self._polisher or self._polisher.done:
+            grown = self.rng.choice(np.flatnonzero(self.age > _GROWN), 3)
+            population = grown[np.argmax(self.fitness[grown].max(axis=1))]
+            best = population * self.members + np.argmax(self.fitness[population])
+            column = self.inputs[:, best].copy()
+            self.screen.coordinates(column)[:] = self.parents[:, best]
+            self._polisher = Polisher(self.screen, column, self.fuel)
+        batch = None if self._polisher.done else self._polisher.step()
+        spent, self._polisher.work = self._polisher.work + self._driver_work * (batch is None), 0
+        self.work, self._polish_work = self.work + spent, self._polish_work + spent
+        self._polishing = batch is not None
+        return batch
+
     def abandon(self, column: int) -> None:
-        """Restart the population that proposed this column of the last batch: it is climbing rounding error."""
-        self.age[self._order[column] // self.members] = 0
+        """Give up what proposed this column of the last batch: it is climbing rounding error."""
+        if self._polishing:
+            self._polisher = None
+        else:
+            self.age[self._order[column] // self.members] = 0
 
     def _age(self) -> None:
         self.age += 1

@@ -60,7 +60,7 @@ class Search:
             if left <= 0 and self.tried:
                 break
             affordable = [band for band in self.bands if band.next_work() < left or not self.tried]
-            band = min(affordable, key=lambda band: band.work + band.next_work(), default=None)
+            band = min(affordable, key=lambda band: (band.work + band.next_work()) / band.share, default=None)
             due = self.work > _FIRST_ROUND and self.spent["draws"] <= _DRAWS * self.work
             if band is None and self.work and self.bands and left < math.inf:
                 break
