@@ -7,6 +7,8 @@ import numpy as np
 
 from chungcheck.language import limits
 from chungcheck.screen.cube import SETTINGS
+from chungcheck.screen.kernel import Array
+from chungcheck.screen.scores import UNSCORED
 from chungcheck.screen.screen import FUEL, Batch, Screen
 from chungcheck.screen.vector import LANES
 from chungcheck.search.polish import Polisher
@@ -26,7 +28,9 @@ SPREADS = (
 )  # a population reaches e^±(5 + spread) from the ends of a range
 TABLE_LENGTH = 10
 _PATIENCE, _GAIN, _LIFETIME = 16, 0.02, 400
-_POLISH, _GROWN = 0.25, 6  # the share of the work, and the age from which a population is worth it
+_PROMOTE, _POLISH = 0.15, 0.25  # shares of the work
+_GROWN, _INHERIT, _BEST = 6, 0.5, 0.7
+_BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
 
@@ -85,7 +89,10 @@ class Band:
         self.work = self.block_work = 0.0
         self.starts = 0
         self._polisher: Polisher | None = None
-        self._polishing, self._polish_work = False, 0.0
+        self._last, self._spent = "", dict.fromkeys(("promotion", "polish"), 0.0)
+        self.champions: dict[int, Array] = {}  # the best point so far, for each goal
+        self.risen: set[int] = set()  # the goals whose champion the band above has not seen
+        self._records, self._polished_to = np.full((2, len(screen.scores.goals)), UNSCORED / 2)
         self._order = np.arange(self.size)
         self._first = np.repeat(np.arange(self.count) * self.members, self.members)
         self._driver_work = 60_000 + self.size * (30 + 6 * len(self.trials))
@@ -102,9 +109,20 @@ class Band:
         return block_work * self.size / LANES + self._driver_work if block_work < self.fuel else math.inf
 
     def step(self, most: float = math.inf) -> Batch:
-        """One generation, or its first `most` points."""
-        if most >= self.size and (batch := self._polished()):
-            return batch
+        """One generation, or its first `most` points. Now and then, a promotion or a step of the polisher."""
+        for kind, share, move in (
+            ("promotion", _PROMOTE, self._promoted),
+            ("polish", _POLISH, self._polished),
+        ):
+            before, self._last = self.work, kind
+            if most >= self.size and self._spent[kind] <= share * self.work and (batch := move()):
+                self._spent[kind] += self.work - before
+                self._crown(batch)
+                return batch
+        self._last = "generation"
+        return self._generation(most)
+
+    def _generation(self, most: float) -> Batch:
         self._propose()
         inputs, row = self.inputs, self.screen.points.horizon_row
         if most < self.size:
@@ -121,31 +139,69 @@ class Band:
         np.copyto(self.parents, self.trials, where=better, casting="same_kind")
         np.copyto(self.fitness.ravel(), fitness, where=better)
         self._age()
+        self._crown(batch)
+        return batch
+
+    def _crown(self, batch: Batch) -> None:
+        """A suspect is left out: if it is one for long, it is rounding error."""
+        screen, goals = self.screen, batch.inputs[_GOAL].astype(np.int64)
+        fitness = np.where(batch[screen.suspicion] > 0, -np.inf, batch[screen.fitness])
+        better = np.flatnonzero(fitness > self._records[goals])
+        for place in better[np.argsort(fitness[better])][::-1]:
+            if fitness[place] > self._records[goal := goals[place]]:
+                self._records[goal], self.champions[goal] = fitness[place], batch.inputs[:, place].copy()
+                self.risen.add(goal)
+
+    def _adopted(self, champion: Array) -> Array:
+        """As a point of this band."""
+        same = len(champion) == len(self.inputs)
+        column = champion.copy() if same else self.screen.cube.with_tables(champion, TABLE_LENGTH)
+        column[_BOUNDS] = self.inputs[_BOUNDS, 0]
+        return column
+
+    def _promoted(self) -> Batch | None:
+        """What did best in the band below, at the horizons of this one."""
+        below, row = self.below, self.screen.points.horizon_row
+        if not (below and below.risen and self.block_work and row):
+            return None
+        inputs = np.array([self._adopted(below.champions[goal]) for goal in sorted(below.risen)]).T
+        below.risen.clear()
+        count = inputs.shape[1]
+        inputs = np.tile(inputs, max(LANES // count, 1))
+        inputs[row] = 0.5 ** (np.arange(inputs.shape[1]) // count)
+        batch = self.screen(inputs, self.fuel)
+        self.work += batch.work + self._driver_work
         return batch
 
     def _polished(self) -> Batch | None:
-        """A step of the polisher, if it is its turn. It starts from the best of some grown population."""
-        self._polishing = self._polish_work < _POLISH * self.work and bool((self.age > _GROWN).any())
-        if not self._polishing:
-            return None
+        """It starts from a champion, or from the best of some grown population."""
         if not self._polisher or self._polisher.done:
-            grown = self.rng.choice(np.flatnonzero(self.age > _GROWN), 3)
-            population = grown[np.argmax(self.fitness[grown].max(axis=1))]
-            best = population * self.members + np.argmax(self.fitness[population])
-            column = self.inputs[:, best].copy()
-            self.screen.coordinates(column)[:] = self.parents[:, best]
+            grown, goal = np.flatnonzero(self.age > _GROWN), int(self.rng.integers(len(self._records)))
+            if (
+                goal in self.champions
+                and self._records[goal] > self._polished_to[goal]
+                and self.rng.random() < _BEST
+            ):
+                column = self.champions[goal]
+            elif len(grown):
+                population = self.rng.choice(grown)
+                best = population * self.members + np.argmax(self.fitness[population])
+                column = self.inputs[:, best].copy()
+                self.screen.coordinates(column)[:] = self.parents[:, best]
+            else:
+                return None
             self._polisher = Polisher(self.screen, column, self.fuel)
-        batch = None if self._polisher.done else self._polisher.step()
-        spent, self._polisher.work = self._polisher.work + self._driver_work * (batch is None), 0
-        self.work, self._polish_work = self.work + spent, self._polish_work + spent
-        self._polishing = batch is not None
+        batch = self._polisher.step()
+        self.work, self._polisher.work = self.work + self._polisher.work, 0
+        goal = int(batch.inputs[_GOAL, 0])
+        self._polished_to[goal] = np.fmax.reduce(batch[self.screen.fitness], initial=self._polished_to[goal])
         return batch
 
     def abandon(self, column: int) -> None:
         """Give up what proposed this column of the last batch: it is climbing rounding error."""
-        if self._polishing:
+        if self._last == "polish":
             self._polisher = None
-        else:
+        elif self._last == "generation":
             self.age[self._order[column] // self.members] = 0
 
     def _age(self) -> None:
@@ -189,12 +245,15 @@ class Band:
             self.spreads[rng.integers(len(self.spreads))],
         )
         self.starts += 1
-        if (below := self.below) and below.work and rng.random() < 0.6:
-            source = int(rng.integers(below.count))
-            elite = source * below.members + np.argsort(-below.fitness[source])[: self.members // 2]
-            trials[:, : len(elite)] = below.parents[:, elite]
-            trials[:, 4 : len(elite)] += rng.normal(0, 0.03, (len(trials), len(elite) - 4))
-            np.clip(trials, 0, 1, out=trials)
-            goal, spread = below.inputs[_GOAL, elite[0]], below.inputs[_SPREAD, elite[0]]
+        champion = self.below.champions.get(goal) if self.below else None
+        if self.below and self._records[goal] > self.below._records[goal]:
+            champion = self.champions[goal]
+        if champion is not None and rng.random() < _INHERIT:
+            column, count = self._adopted(champion), 3 * self.members // 4
+            scatter = rng.normal(0, 1, (len(trials), count)) * np.geomspace(0.002, 0.1, count)
+            trials[:, :count] = np.clip(self.screen.coordinates(column)[:, None] + scatter, 0, 1)
+            if row := self.screen.points.horizon_row:
+                self.inputs[row, columns] = rng.random(self.members) ** 0.5
+            spread = column[_SPREAD]
         self.inputs[_GOAL, columns], self.inputs[_SPREAD, columns] = goal, spread
         self.fitness[population] = -np.inf

@@ -41,14 +41,11 @@ class Polisher:
         self._before: tuple[Array, Array] | None = None
         self._curvature: Array | None = None  # the inverse Hessian of BFGS
         self._heights: list[float] = []
-        self.work, self.done = start.work, not len(self._at)
+        self.work, self.done = start.work, False
 
     def _batch(self, points: Array) -> Batch:
-        inputs, count, cube = (
-            np.repeat(self._column[:, None], points.shape[1], axis=1),
-            len(self._rows),
-            self.screen.cube,
-        )
+        count, cube = len(self._rows), self.screen.cube
+        inputs = np.repeat(self._column[:, None], points.shape[1], axis=1)
         inputs[self._rows] = points[:count]
         if self._spline.size:
             knots = (points[count:] - TABLE_REST).reshape(self._spline.shape[1], -1)
@@ -107,6 +104,6 @@ class Polisher:
                     old + (np.outer(move, move) * (1 + change @ image / bend) - mixed - mixed.T) / bend
                 )
         direction: Array = (
-            slope / np.abs(slope).max() / 32 if self._curvature is None else self._curvature @ slope
+            slope / np.abs(slope).max(initial=0) / 32 if self._curvature is None else self._curvature @ slope
         )
         return direction

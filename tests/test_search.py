@@ -1,0 +1,28 @@
+"""The search finds each kind of hard counterexample within a budget of points."""
+
+from pathlib import Path
+
+import mpmath
+import pytest
+
+import chungcheck
+
+HARD = Path(__file__).parent.parent / "benchmarks" / "hard.claim"
+KINDS = (
+    "huge-param tiny-param beyond-doubles thin-corner thin-ridge interior-peak below-doubles cancel overflow"
+)
+KINDS += " slack-end slack-start hardy wirtinger implicit implicit-log narrow-set simplex budget alternating"
+
+
+@pytest.mark.parametrize("id", KINDS.split())
+def test_it_is_refuted(id):
+    assert chungcheck.check(chungcheck.load(HARD, id=id), points=3_000_000).verdict == "refuted"
+
+
+def test_an_implicit_recursion_is_followed_to_its_bound():
+    text = "claim c\nreal c in [1, 2]\nsequence a > 0\nassume a[0] = 1\nassume a[k+1] + c*a[k+1]^3 <= a[k] for k in 0..1"
+    first = mpmath.findroot(lambda x: x**3 + x - 1, 1)
+    second = float(mpmath.findroot(lambda x: x**3 + x - first, 1))
+    assert chungcheck.check(
+        chungcheck.parse(text + "\nshow a[2] <= 1"), points=5000
+    ).tightness == pytest.approx(second)
