@@ -3,10 +3,11 @@
 import math
 import operator
 from fractions import Fraction
+from itertools import count
 
 from mpmath import mp, mpf
 
-DIGITS = 1500
+DIGITS, MOST_OPERATIONS = 1500, 30_000
 ORDER = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
@@ -15,7 +16,7 @@ class NoValue(Exception):
 
 
 class Unsure(Exception):
-    """Rounding could decide the answer."""
+    """Rounding could decide the answer, or it would take too long."""
 
 
 class Circular(Exception):
@@ -115,10 +116,12 @@ FUNCTIONS = {
 
 class Replay:
     def __init__(self, claim, point):
-        self.claim, self.point = claim, point
+        self.claim, self.point, self.operations = claim, point, count()
         self.values, self.open, self.equalities = {}, set(), set()
 
     def value(self, node, scope):
+        if next(self.operations) > MOST_OPERATIONS:
+            raise Unsure
         args = (self.value(arg, scope) for arg in node.args)
         match node.op:
             case "num":
