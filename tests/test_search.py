@@ -20,7 +20,8 @@ def test_it_is_refuted(id):
 
 
 def test_an_implicit_recursion_is_followed_to_its_bound():
-    text = "claim c\nreal c in [1, 2]\nsequence a > 0\nassume a[0] = 1\nassume a[k+1] + c*a[k+1]^3 <= a[k] for k in 0..1"
+    text = "claim c\nreal c in [1, 2]\nsequence a > 0\nassume a[0] = 1\n"
+    text += "assume a[k+1] + c*a[k+1]^3 <= a[k] for k in 0..1"
     first = mpmath.findroot(lambda x: x**3 + x - 1, 1)
     second = float(mpmath.findroot(lambda x: x**3 + x - first, 1))
     assert chungcheck.check(

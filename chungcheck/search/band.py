@@ -14,22 +14,12 @@ from chungcheck.screen.vector import LANES
 from chungcheck.search.polish import Polisher
 
 EDGES = (8, 64, 512, 4096, 32768, 10**5, 10**6)
-SPREADS = (
-    0,
-    1,
-    4,
-    4,
-    4,
-    20,
-    20,
-    20,
-    130,
-    690,
-)  # a population reaches e^±(5 + spread) from the ends of a range
+# A population reaches e^±(5 + spread) from the ends of a range.
+SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
 _PATIENCE, _GAIN, _LIFETIME = 16, 0.02, 400
-_PROMOTE, _POLISH = 0.15, 0.25  # shares of the work
-_GROWN, _INHERIT, _BEST = 6, 0.5, 0.7
+_PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
+_GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
@@ -53,7 +43,7 @@ def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> l
     edges = [int(low) - 1, *(edge for edge in EDGES if low <= edge < high), int(high)]
     bands: list[Band] = []
     for below, top in pairwise(edges):
-        spreads = (*SPREADS, 60, 130, 300, 690) if wide else SPREADS
+        spreads = (*SPREADS, 300, 690) if wide else SPREADS
         bands.append(
             Band(screen, below + 1, top, rng, bands[-1] if bands else None, len(edges) == 2, spreads)
         )

@@ -10,7 +10,7 @@ from chungcheck.language.claim import Key
 from chungcheck.search.examiner import Examiner
 
 _WORK = 6e6
-_SMALL, _LARGE = Fraction(1, 10**4), Fraction(10**4)
+_NEAR, _FAR = 4, 900  # decimal exponents
 
 
 def _at(room: Room, size: Fraction, sign: int) -> Wish:
@@ -31,8 +31,8 @@ def _at(room: Room, size: Fraction, sign: int) -> Wish:
     return size * sign
 
 
-def at_corners(examiner: Examiner, seed: int, most: float) -> Outcome | None:
-    """A counterexample, if one of at most `most` points is one."""
+def at_corners(examiner: Examiner, seed: int, most: float, far: bool = False) -> Outcome | None:
+    """A counterexample, if one of at most `most` points is one. `far` goes past the range of doubles."""
     rng, horizons = random.Random(seed), examiner.plan.horizons
 
     def choose(key: Key, room: Callable[[], Room], led: bool) -> Wish | None:
@@ -40,7 +40,11 @@ def at_corners(examiner: Examiner, seed: int, most: float) -> Outcome | None:
             return None
         if key[0] in horizons:
             return (room().low or 0) + Fraction(rng.choice([0, 0, 1]))
-        return _at(room(), rng.choice([_SMALL, Fraction(1), _LARGE]), rng.choice([-1, 1]))
+        return _at(
+            room(),
+            Fraction(10) ** (rng.choice([-1, 0, 1]) * (rng.randint(1, _FAR) if far else _NEAR)),
+            rng.choice([-1, 1]),
+        )
 
     shortest = max((examiner.plan.shortest(name) for name in horizons), default=0)
     for _ in range(int(min(most, _WORK / examiner.estimate(max(shortest, 0) + 1)))):

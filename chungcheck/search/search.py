@@ -89,7 +89,7 @@ class Search:
         from chungcheck.search.draws import drawn  # Hypothesis is slow to import
 
         before = self.examiner.work
-        outcome = drawn(self.examiner, self.rng)
+        outcome = at_corners(self.examiner, self.tried, 2, far=True) or drawn(self.examiner, self.rng)
         self.spent["draws"] += int(self.examiner.work - before)
         self.tried += 1
         self.drawn += outcome is not None
