@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from chungcheck.result import Result
 
 Json = dict[str, Any]
-_EXTREME = 1e9
 
 # From the weakest to the strongest: a claim keeps the strongest that any slice has given it.
 # `blank` is `undecided` for want of a usable point, which a later slice can make up for.
@@ -46,14 +45,13 @@ def run_slice(piece: Slice) -> Harvest | ClaimError:
 
 
 def _standing(result: "Result") -> str:
-    """A wide search is bound to meet numbers that no precision can hold. That says nothing of the claim."""
+    """A wide search is bound to meet runs too long to certify. That says nothing of the claim."""
     obstacle = result.obstacle
     if result.verdict != "undecided":
         return str(result.verdict)
     if not obstacle:
         return "blank"
-    moderate = all(1 / _EXTREME <= abs(value) <= _EXTREME for value in obstacle.point.values() if value)
-    if obstacle.status == "undefined" or (moderate and obstacle.line):
+    if obstacle.line:
         return "undecided"
     return "survived" if result.peaks.overall or result.peaks.terms else "blank"
 

@@ -1,4 +1,4 @@
-"""Differential evolution within one band of horizons. Many populations step in one array."""
+"""The search within one band of horizons: evolution, polishing, and what it inherits from the band below."""
 
 import math
 from itertools import pairwise
@@ -11,13 +11,13 @@ from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import UNSCORED
 from chungcheck.screen.screen import FUEL, Batch, Screen
 from chungcheck.screen.vector import LANES
+from chungcheck.search.evolution import Evolution
 from chungcheck.search.polish import Polisher
 
 EDGES = (8, 64, 512, 4096, 32768, 10**5, 10**6)
 # A population reaches e^±(5 + spread) from the ends of a range.
 SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
-_PATIENCE, _GAIN, _LIFETIME = 16, 0.02, 400
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
@@ -30,11 +30,8 @@ def band_of(horizon: float) -> tuple[int, int]:
 
 
 def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> list["Band"]:
-    plan, low, high = (
-        screen.plan,
-        0.0,
-        float(EDGES[-1] if screen.points.streams.all or screen.plan.horizons else 0),
-    )
+    plan, low = screen.plan, 0.0
+    high = float(EDGES[-1] if screen.points.streams.all or plan.horizons else 0)
     high = limits.HORIZON if wide and high else high
     if plan.horizons:
         low = math.ceil(max(plan.shortest(plan.horizons[0]), -1))
@@ -62,19 +59,13 @@ class Band:
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:
         self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
-        self.share = (
-            2 if longest <= 64 else 1.5 if longest <= 512 else 1
-        )  # of the work: most faults show early
+        # Of the work: most faults show early.
+        self.share = 2 if longest <= 64 else 1.5 if longest <= 512 else 1
         self.members = 64 if longest <= 512 else 32
-        self.count = max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
-        self.size = self.count * self.members
+        self.size = self.members * max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
         limit = min(max(4096, 16 * longest), screen.kernel.longest, limits.HORIZON + 64)
         self.inputs = screen.blank(self.size, TABLE_LENGTH, shortest=shortest, longest=longest, limit=limit)
-        self.trials = screen.coordinates(self.inputs)
-        self.parents = np.zeros(self.trials.shape, dtype=np.float32)
-        self.fitness = np.full((self.count, self.members), -np.inf)
-        self.age = np.zeros(self.count, dtype=np.int64)
-        self.mark = np.zeros(self.count)  # the median fitness when it was last looked at
+        self.evolution = Evolution(screen.coordinates(self.inputs), self.members, rng)
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = 0.0
         self.starts = 0
@@ -84,8 +75,7 @@ class Band:
         self.risen: set[int] = set()  # the goals whose champion the band above has not seen
         self._records, self._polished_to = np.full((2, len(screen.scores.goals)), UNSCORED / 2)
         self._order = np.arange(self.size)
-        self._first = np.repeat(np.arange(self.count) * self.members, self.members)
-        self._driver_work = 60_000 + self.size * (30 + 6 * len(self.trials))
+        self._driver_work = 60_000 + self.size * (30 + 6 * len(self.evolution.trials))
 
     def next_work(self) -> float:
         """For a band that has not run yet, this follows the growth of the bands below."""
@@ -113,7 +103,9 @@ class Band:
         return self._generation(most)
 
     def _generation(self, most: float) -> Batch:
-        self._propose()
+        self.evolution.propose()
+        for population in np.flatnonzero(self.evolution.age == 0):
+            self._start(int(population))
         inputs, row = self.inputs, self.screen.points.horizon_row
         if most < self.size:
             return self.screen(inputs[:, : int(most)], self.fuel)
@@ -125,10 +117,7 @@ class Band:
         self.block_work = batch.work * LANES / self.size
         fitness = np.empty(self.size)
         fitness[self._order] = batch[self.screen.fitness]
-        better = fitness >= self.fitness.ravel()
-        np.copyto(self.parents, self.trials, where=better, casting="same_kind")
-        np.copyto(self.fitness.ravel(), fitness, where=better)
-        self._age()
+        self.evolution.select(fitness)
         self._crown(batch)
         return batch
 
@@ -166,7 +155,10 @@ class Band:
     def _polished(self) -> Batch | None:
         """It starts from a champion, or from the best of some grown population."""
         if not self._polisher or self._polisher.done:
-            grown, goal = np.flatnonzero(self.age > _GROWN), int(self.rng.integers(len(self._records)))
+            grown, goal = (
+                np.flatnonzero(self.evolution.age > _GROWN),
+                int(self.rng.integers(len(self._records))),
+            )
             if (
                 goal in self.champions
                 and self._records[goal] > self._polished_to[goal]
@@ -175,9 +167,9 @@ class Band:
                 column = self.champions[goal]
             elif len(grown):
                 population = self.rng.choice(grown)
-                best = population * self.members + np.argmax(self.fitness[population])
+                best = population * self.members + np.argmax(self.evolution.fitness[population])
                 column = self.inputs[:, best].copy()
-                self.screen.coordinates(column)[:] = self.parents[:, best]
+                self.screen.coordinates(column)[:] = self.evolution.parents[:, best]
             else:
                 return None
             self._polisher = Polisher(self.screen, column, self.fuel)
@@ -192,48 +184,13 @@ class Band:
         if self._last == "polish":
             self._polisher = None
         elif self._last == "generation":
-            self.age[self._order[column] // self.members] = 0
-
-    def _age(self) -> None:
-        self.age += 1
-        due = np.flatnonzero(self.age % _PATIENCE == 1)
-        if len(due):
-            median = np.sort(self.fitness[due], axis=1)[:, self.members // 2]
-            with np.errstate(invalid="ignore"):
-                gained = median - self.mark[due] > _GAIN * np.abs(median)
-            self.mark[due] = median
-            self.age[due[(self.age[due] > 1) & ~gained | (self.age[due] > _LIFETIME)]] = 0
-
-    def _propose(self) -> None:
-        rng, parents = self.rng, self.parents
-        fresh = np.flatnonzero(self.age == 0)
-        if len(fresh) < self.count and len(parents):
-            luck = rng.random((7, self.size), dtype=np.float32)
-            ranks = np.argsort(-self.fitness, axis=1).ravel()
-            best = self._first + ranks[self._first + (luck[0] * (self.members // 8)).astype(np.int64)]
-            one, other = self._first + (luck[1:3] * self.members).astype(np.int64)
-            move = parents.take(best, axis=1) - parents
-            move += parents.take(one, axis=1)
-            move -= parents.take(other, axis=1)
-            move *= 0.3 + 0.7 * luck[3]
-            # Most moves change every coordinate, which follows a ridge. The rest change a few.
-            kept = np.frombuffer(rng.bytes(move.size), dtype=np.uint8).reshape(move.shape)
-            move *= kept <= np.where(luck[4] < 0.75, 255, 64).astype(np.uint8)
-            move += parents
-            jumping = np.flatnonzero(luck[5] < 0.08)
-            move[(luck[6, jumping] * len(move)).astype(np.int64), jumping] = rng.random(len(jumping))
-            np.clip(move, 0, 1, out=self.trials)
-        for population in fresh:
-            self._start(int(population))
+            self.evolution.age[self._order[column] // self.members] = 0
 
     def _start(self, population: int) -> None:
         rng, columns = self.rng, slice(population * self.members, (population + 1) * self.members)
-        trials = self.trials[:, columns]
+        trials = self.evolution.trials[:, columns]
         trials[:] = np.clip(rng.random(trials.shape) * 1.16 - 0.08, 0, 1)  # many start on a face
-        goal, spread = (
-            self.starts % len(self.screen.scores.goals),
-            self.spreads[rng.integers(len(self.spreads))],
-        )
+        goal, spread = self.starts % len(self._records), self.spreads[rng.integers(len(self.spreads))]
         self.starts += 1
         champion = self.below.champions.get(goal) if self.below else None
         if self.below and self._records[goal] > self.below._records[goal]:
@@ -246,4 +203,3 @@ class Band:
                 self.inputs[row, columns] = rng.random(self.members) ** 0.5
             spread = column[_SPREAD]
         self.inputs[_GOAL, columns], self.inputs[_SPREAD, columns] = goal, spread
-        self.fitness[population] = -np.inf
