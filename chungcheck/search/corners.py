@@ -40,11 +40,8 @@ def at_corners(examiner: Examiner, seed: int, most: float, far: bool = False) ->
             return None
         if key[0] in horizons:
             return (room().low or 0) + Fraction(rng.choice([0, 0, 1]))
-        return _at(
-            room(),
-            Fraction(10) ** (rng.choice([-1, 0, 1]) * (rng.randint(1, _FAR) if far else _NEAR)),
-            rng.choice([-1, 1]),
-        )
+        exponent = rng.choice([-1, 0, 1]) * (rng.randint(1, _FAR) if far else _NEAR)
+        return _at(room(), Fraction(10) ** exponent, rng.choice([-1, 1]))
 
     shortest = max((examiner.plan.shortest(name) for name in horizons), default=0)
     for _ in range(int(min(most, _WORK / examiner.estimate(max(shortest, 0) + 1)))):
