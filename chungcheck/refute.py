@@ -13,6 +13,7 @@ from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.run import Missing
 from chungcheck.prove.attempt import attempt
 from chungcheck.result import Result, Verdict
+from chungcheck.screen.scores import REFUSED
 from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.search import Find, Search
 from chungcheck.search.shrink import shrink
@@ -131,13 +132,13 @@ def _find_admitted(search: Search) -> Find | None:
     records, examiner = search.records, search.examiner
     if not records or examiner.sample:
         return None
-    shortest = sorted(records.best.values(), key=lambda record: record.reach)[:1]
-    allowance = examiner.work + min(
-        _LONG_SHRINKING + 4 * examiner.estimate(search.bands[0].longest), CERTIFYING
-    )
+    screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
+    least = max([0, *map(examiner.plan.shortest, examiner.plan.horizons)])
+    allowance = examiner.work + min(_LONG_SHRINKING + 3 * examiner.estimate(least), CERTIFYING)
     for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
         if not examiner.sample and examiner.work < allowance:
-            outcome = examiner.examine(records.screen.wishes(column), allowance - examiner.work)
+            column = shortened(screen, column, lambda batch: batch[screen.fitness] - REFUSED / 2)
+            outcome = examiner.examine(screen.wishes(column), allowance - examiner.work)
             if outcome.status is Status.VIOLATED:
                 return Find(outcome)
     return None

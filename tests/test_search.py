@@ -27,3 +27,14 @@ def test_an_implicit_recursion_is_followed_to_its_bound():
     assert chungcheck.check(
         chungcheck.parse(text + "\nshow a[2] <= 1"), points=5000
     ).tightness == pytest.approx(second)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "real x > 0\nsequence b\nshow b[0] = x implies b[1] < 5",
+        "real p, c in (0, 1)\nshow (if p = 2/7 then 3*c else c) <= 2.99",
+    ],
+)
+def test_a_value_that_only_an_equation_singles_out_is_tried(text):
+    assert chungcheck.check(chungcheck.parse(f"claim c\n{text}"), points=20_000).verdict == "refuted"

@@ -93,9 +93,8 @@ class Cluster:
         if not address.strip():
             raise ClaimError("--cluster needs the scheduler's address", hint="write tcp://HOST:8786")
         self.address = address
-        logging.getLogger("distributed.client").setLevel(
-            logging.CRITICAL
-        )  # it logs tracebacks of what we report
+        # It logs tracebacks of what we report.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self.client = Client(address, timeout=_CONNECTING, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:

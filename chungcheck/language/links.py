@@ -17,9 +17,8 @@ class Link:
     guard: Node = TRUE
     loops: tuple[Loop, ...] = ()
     statement: Statement | None = None  # as it was typed; None for a RANGE
-    origins: tuple[Statement | Unknown, ...] = field(
-        default=(), compare=False
-    )  # the lines that it follows from
+    # The lines that it follows from.
+    origins: tuple[Statement | Unknown, ...] = field(default=(), compare=False)
 
     @property
     def ordered(self) -> tuple[Node, str, Node]:

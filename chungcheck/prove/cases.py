@@ -110,9 +110,8 @@ def solved(given: Sequence[Node], goal: Node) -> tuple[list[Node], Node]:
                     {other: -scale / form[part] for other, scale in form.items() if other is not part}
                 )
                 if part not in walk(value):
-                    kept += (
-                        [nodes[place]] if part.op == "element" else []
-                    )  # another index may be equal to its own
+                    if part.op == "element":  # another index may be equal to its own
+                        kept.append(nodes[place])
                     nodes = [substitute(node, {part: value}) for node in nodes]
                     break
     return nodes[:-1] + kept, nodes[-1]

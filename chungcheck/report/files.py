@@ -57,9 +57,8 @@ def files_of(contents: Contents) -> dict[str, bytes]:
     texts["tightness.csv"] = csv_table(
         _CSV_HEADS, [row for entry in contents.entries for row in _csv_rows(entry)]
     )
-    records = ",\n".join(
-        _json(_record(entry)).rstrip() for entry in contents.entries
-    )  # a line each, for diffs
+    # A line each, for diffs.
+    records = ",\n".join(_json(_record(entry)).rstrip() for entry in contents.entries)
     texts["results.json"] = f'{{"results": [\n{records}\n]}}\n'
     files = {name: text.encode() for name, text in texts.items()}
     return files | {f"figures/{id}.png": png for id, png in figures.items()}

@@ -72,9 +72,8 @@ def block(head: str, parts: Iterable[str]) -> str:
     for part in parts:
         wrapped = part if "\n" in part else textwrap.fill(part, _WIDTH - 2, subsequent_indent="    ")
         lines.append(textwrap.indent(wrapped, "  "))
-    return re.sub(
-        r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", "\n".join(lines)
-    )  # a title must not steer the terminal
+    # A title must not steer the terminal.
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", "\n".join(lines))
 
 
 def _line(claim: Claim, item: Statement | Unknown) -> str:

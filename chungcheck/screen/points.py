@@ -10,7 +10,20 @@ from chungcheck.domain.sequences import Rule, Sequence
 from chungcheck.domain.solve import Bound
 from chungcheck.language.claim import Key, key_text
 from chungcheck.language.links import Link, plain
-from chungcheck.language.tree import ONE, TRUE, ZERO, Node, apply, choose, element, fold, lift, rewrite, var
+from chungcheck.language.tree import (
+    ONE,
+    TRUE,
+    ZERO,
+    Node,
+    apply,
+    choose,
+    element,
+    fold,
+    lift,
+    rewrite,
+    var,
+    walk,
+)
 from chungcheck.screen.cube import LONGEST, SHORTEST, Cube, Span, larger, smaller
 from chungcheck.screen.formulas import Formulas
 from chungcheck.screen.streams import Stream, Streams, T, at_time, between
@@ -49,11 +62,12 @@ class Points:
         self.plan, self.cube, self.streams = plan, Cube(), Streams(Formulas(plan.signs))
         self.penalty = ZERO  # 0 at an admitted point
         self.wishes: dict[Key, Node] = {}
-        self.slack: dict[
-            str, str
-        ] = {}  # the stream of each sequence that is not 0 where an element was chosen
+        # The stream of each sequence that is not 0 where an element was chosen.
+        self.slack: dict[str, str] = {}
         self.horizon = ZERO
         self.horizon_row: int | None = None
+        nodes = walk(*(node for link in plan.assumed + plan.shows for node in link.nodes))
+        self._tested = [(node.args[0], node.args[1]) for node in nodes if node.op in ("=", "!=")]
         for key, scalar in plan.scalars.items():
             if key[1] is not None:
                 self.streams.heads[scalar.node] = var(key_text(key))
@@ -117,6 +131,9 @@ class Points:
             value = low + apply("floor", apply("exp", self.cube.coordinate() * apply("log", count))) - 1
         else:
             value = (span.whole_at if scalar.integer else span.at)(self.cube.coordinate())
+            for special in self._special_values(scalar.node):
+                taken = apply(">", self.cube.coordinate(), 0.85) & between(span.low, special, span.high)
+                value = choose(taken, special, value)
         name = self.streams.heads.get(scalar.node, scalar.node)
         self.streams.definitions[name] = value
         if key[0] in horizons[:1]:
@@ -125,6 +142,14 @@ class Points:
         self.penalty += choose(apply("<", abs(name), INFINITY), 0, 2)
         if span.low is not -INFINITY and span.high is not INFINITY:
             self.penalty += shortfall(apply("<=", span.low, span.high))
+
+    def _special_values(self, node: Node) -> list[Node]:
+        """What an `if` or a premise tests it against with `=`. No random value would hit that."""
+        later = {scalar.node for key, scalar in self.plan.scalars.items() if key not in self.wishes}
+        pairs = [(link.left, link.right) for link in self.plan.shows if link.op == "!="] + self._tested
+        others = dict.fromkeys(b for pair in pairs for a, b in (pair, pair[::-1]) if a is node and not b.free)
+        ready = (b for b in others if not any(n in later or n.op in ("element", "fold") for n in walk(b)))
+        return [self.streams.value(other) for other in ready][:4]
 
     def _evenly(self) -> Node:
         return SHORTEST + apply("floor", self.cube.coordinate() * (LONGEST - SHORTEST + 1))

@@ -90,5 +90,14 @@ class Screen:
                 chosen = np.flatnonzero(self.kernel.trace(column, 16 * FUEL, slack, last) > 0)
                 trace = self.kernel.trace(column, 16 * FUEL, name, last)[chosen] if len(chosen) else chosen
                 values = dict(zip(((name, i) for i in chosen.tolist()), trace.tolist(), strict=True)) | values
-        # The shortest decimal is as near as the double itself, and gives 0.8 for 0.8.
-        return {key: Fraction(repr(value)) for key, value in values.items() if math.isfinite(value)}
+        return {
+            key: _exact(value, key in self.plan.scalars)
+            for key, value in values.items()
+            if math.isfinite(value)
+        }
+
+
+def _exact(value: float, may_be_fraction: bool) -> Fraction:
+    """As near as the double itself, but 0.8 for 0.8, and 1/3 for 1/3."""
+    small = Fraction(value).limit_denominator(1000) if may_be_fraction else None
+    return small if small and abs(value) < 1e6 and float(small) == value else Fraction(repr(value))

@@ -4,17 +4,18 @@ import numpy as np
 from hypothesis import Verbosity, given, settings
 
 from chungcheck.certify import Outcome
+from chungcheck.numerics.evaluator import Meter
 from chungcheck.search.examiner import Examiner
 from chungcheck.strategies.admitted import outcomes
 
 _LONGEST = 8
-_WORK = 3e7
+_STEPS = 600  # each may draw an element, which takes about a millisecond
 
 
 def drawn(examiner: Examiner, rng: np.random.Generator) -> Outcome | None:
     """One draw, from bytes of our own: Hypothesis's runner would bring its own seed, database and clock."""
     found: list[Outcome] = []
-    meter = examiner.meter(_WORK)
+    meter = Meter(_STEPS)
 
     @settings(database=None, deadline=None, verbosity=Verbosity.quiet)
     @given(outcomes(examiner.plan, _LONGEST, {}, meter))
