@@ -1,9 +1,13 @@
 """Drawing a point by the claim's plan, so that each value lands in the room that the earlier ones leave."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
+from operator import add
+from random import Random
 
 from hypothesis import reject
 from hypothesis import strategies as st
@@ -17,7 +21,8 @@ from chungcheck.language.points import Values, named, read_point
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
 
-_FRESH_STARTS = 12
+_FRESH_STARTS, _SCOUTS, _RESERVE = 8, 150, 2
+_LATER_STARTS = (0, 50, 300, 1500)
 # After a dead end, such as a step that overshoots 0, the same draw is tried with smaller elements.
 _REPAIRS = (Fraction(1), Fraction(1, 10**6), Fraction(0))
 _ELEMENT_DRAWS = 24  # a longer free sequence repeats its draws, to stay within Hypothesis's buffer
@@ -65,11 +70,18 @@ _POSITIONS = st.builds(
 class _Recipe:
     """Draws each choice when the builder first asks for it, and repeats it if the point is built again."""
 
-    def __init__(self, draw: st.DrawFn, plan: Plan, longest: int, fixed: Mapping[Key, Fraction]) -> None:
-        self.draw, self.plan, self.fixed = draw, plan, fixed
-        self.lengths = {name: draw(st.integers(0, longest)) for name in plan.horizons}
-        self.longest = longest
-        self.slack = draw(st.lists(st.integers(0, longest), max_size=2)) if plan.sequences else []
+    def __init__(
+        self,
+        plan: Plan,
+        lengths: range,
+        fixed: Mapping[Key, Fraction],
+        length: Callable[[], int],
+        position: Callable[[], _Position],
+    ) -> None:
+        self.plan, self.fixed, self.position = plan, fixed, position
+        self.slack: list[int] = []  # the indices at which an element stays short of its recursion
+        self.lengths, self.longest = {name: length() for name in plan.horizons}, lengths[-1]
+        self.shortest = dict.fromkeys(plan.horizons[:1], lengths[0])
         self.positions: dict[Key, _Position] = {}
 
     def choose(self, scale: Fraction, key: Key, room: Callable[[], Room], led: bool) -> Wish | None:
@@ -78,34 +90,72 @@ class _Recipe:
             return self.fixed[key]
         if name in self.lengths:
             low = room().low or Fraction(0)
+            low = max(low, Fraction(self.shortest[name])) if self.shortest.get(name) else low
             return low + min(self.lengths[name], max(self.longest - int(low), 0))
         if led and (index not in self.slack or scale != 1):
             return None
         slot = (name, index and index % _ELEMENT_DRAWS)
         if slot not in self.positions:
-            self.positions[slot] = self.draw(_POSITIONS)
+            self.positions[slot] = self.position()
         if index is not None and not scale:
             return Fraction(0)
         return self.positions[slot].within(room(), Fraction(1) if index is None else scale)
 
+    def admitted(self, meter: Meter | None = None) -> Outcome | None:
+        plan = self.plan
+        for scale in _REPAIRS if plan.sequences else _REPAIRS[:1]:
+            steps = meter or Meter(_STEPS + 100 * self.longest)
+            with suppress(DeadEnd, Missing):
+                outcome = certify(plan.claim, build(plan, partial(self.choose, scale), steps), steps)
+                kept = all(outcome.point.get(key, value) == value for key, value in self.fixed.items())
+                if outcome.admitted and outcome.status is not Status.UNDECIDED and kept:
+                    return outcome
+        return None
+
 
 @st.composite
 def outcomes(
-    draw: st.DrawFn, plan: Plan, longest: int, fixed: Mapping[Key, Fraction], meter: Meter | None = None
-) -> Outcome:
-    """What the certifier says of an admitted point."""
-    for _ in range(_FRESH_STARTS):
-        recipe = _Recipe(draw, plan, longest, fixed)
-        for scale in _REPAIRS if plan.sequences else _REPAIRS[:1]:
-            steps = meter or Meter(_STEPS + 100 * longest)
-            try:
-                outcome = certify(plan.claim, build(plan, partial(recipe.choose, scale), steps), steps)
-            except (DeadEnd, Missing):
-                continue
-            kept = all(outcome.point.get(key, value) == value for key, value in fixed.items())
-            if outcome.admitted and outcome.status is not Status.UNDECIDED and kept:
-                return outcome
-    reject()
+    draw: st.DrawFn, plan: Plan, lengths: range, fixed: Mapping[Key, Fraction], meter: Meter | None = None
+) -> Outcome | None:
+    """What the certifier says of an admitted point, with its main horizon in `lengths`. None if it met none."""
+    steps = st.integers(0, len(lengths) - 1)
+    for start in range(_FRESH_STARTS):
+        # Hypothesis likes to repeat its simplest draw, which would end in the same dead end.
+        length = partial(draw, steps.map(partial(add, start)))
+        recipe = _Recipe(plan, lengths, fixed, length, partial(draw, _POSITIONS))
+        recipe.slack = draw(st.lists(steps, max_size=2)) if plan.sequences else []
+        if outcome := recipe.admitted(meter):
+            return outcome
+    return None
+
+
+@st.composite
+def _points(draw: st.DrawFn, plan: Plan, longest: int, fixed: Mapping[Key, Fraction]) -> dict[str, Fraction]:
+    outcome = draw(outcomes(plan, range(longest + 1), fixed))
+    if not outcome:
+        lengths, reserve = _scouted(plan, longest, tuple(fixed.items()))
+        if not reserve:
+            reject()
+        outcome = draw(outcomes(plan, lengths, fixed)) or reserve[draw(st.integers(0, len(reserve) - 1))]
+    return named(plan.claim, outcome.point)
+
+
+def _scattered(rng: Random) -> _Position:
+    return _Position(rng.randint(1, 9) * rng.choice(_SCALES), rng.random() < 0.5, rng.choice(_EDGES))
+
+
+@lru_cache(maxsize=32)
+def _scouted(
+    plan: Plan, longest: int, fixed: tuple[tuple[Key, Fraction], ...]
+) -> tuple[range, list[Outcome]]:
+    """Horizons at which points are admitted, and a few such points. `K >= 64*κ` admits no short run."""
+    position = partial(_scattered, Random(0))
+    for start in _LATER_STARTS if plan.horizons else _LATER_STARTS[:1]:
+        lengths, count = range(start, start + longest + 1), _SCOUTS // (5 if start or fixed else 1)
+        recipes = (_Recipe(plan, lengths, dict(fixed), lambda: longest, position) for _ in range(count))
+        if found := list(islice(filter(None, map(_Recipe.admitted, recipes)), _RESERVE)):
+            return lengths, found
+    return range(longest + 1), []
 
 
 def points(
@@ -114,6 +164,6 @@ def points(
     """Exact points that meet every assumption of `claim`, as `{"c": Fraction(2), "a[0]": Fraction(1)}`.
 
     An element that is left out follows its recursion with equality. `fixed` gives values to keep.
+    A run is longer than `max_horizon` only if the claim admits hardly any that is not.
     """
-    drawn = outcomes(plan_of(claim), max_horizon, read_point(claim, fixed or {}))
-    return drawn.map(lambda outcome: named(claim, outcome.point))
+    return _points(plan_of(claim), max_horizon, read_point(claim, fixed or {}))

@@ -31,7 +31,8 @@ def value(lines, quantity, point):
 
 
 def digits(number):
-    return mp.nstr(mp.convert(number), 15, strip_zeros=False)
+    with mp.workdps(40):
+        return mp.nstr(mp.convert(number), 15, strip_zeros=False)
 
 
 @pytest.mark.parametrize(

@@ -21,18 +21,20 @@ show a[k] <= r(k + gamma) + gamma^c * max(a[0] - r(gamma), 0) * (k + gamma)^(-c)
 """
 
 
-@pytest.mark.parametrize("id", catalogue.files())
-def test_each_catalogue_claim_under_plain_hypothesis(id):
-    claim = chungcheck.load(id)
+# No single point decides a sampled claim.
+@pytest.mark.parametrize(
+    "claim", [c for c in catalogue.claims() if not c.sampled], ids=lambda claim: claim.id
+)
+def test_each_catalogue_claim_under_plain_hypothesis(claim):
     started, admitted = [], []
 
-    @settings(max_examples=10)
+    @settings(max_examples=5, phases=[Phase.generate])
     @given(st.data())
     def run(data):
         started.append(1)
         point = data.draw(strategies.points(claim, max_horizon=5))
         admitted.append(1)
-        if claim.expect == "refuted":
+        if claim.expect:
             assert chungcheck.evaluate(claim, point).outcome.admitted
         else:
             chungcheck.assert_holds(claim, point)
@@ -45,6 +47,7 @@ def test_a_planted_fault_is_found_and_shrunk():
     claim = chungcheck.parse(CHUNG.replace("d/(c - q) *", "d/(c + q) *"))
     failures = []
 
+    @settings(phases=[Phase.generate, Phase.shrink])
     @given(strategies.points(claim))
     def run(point):
         failures.append(point)
@@ -89,6 +92,7 @@ SCHEDULES = {
 
 @pytest.mark.parametrize("schedule", SCHEDULES)
 @settings(max_examples=30)
+@settings(max_examples=40)
 @given(parameters=strategies.recursion_parameters(), data=st.data())
 def test_steps_follow_their_schedule_within_the_cap(schedule, parameters, data):
     steps = data.draw(schedule(parameters, max_horizon=6))

@@ -86,13 +86,23 @@ class _Builder(Run):
     def visit(self, elements: bool) -> Point:
         for key in self.plan.scalars:
             self.read(*key)
-        for statement in self.claim.assumptions + self.claim.shows if elements else ():
-            with suppress(Undefined):  # the certifier will report it
-                for scope in self.instances(statement.loops):
-                    with suppress(Undefined, *([Unresolved] if statement.keyword == "show" else [])):
-                        if not self.holds_by_construction(statement, scope):
-                            self.value(statement.condition, scope)
+        if elements and self._visit_assumptions():
+            for show in self.claim.shows:
+                with suppress(Undefined):  # the certifier will report it
+                    for scope in self.instances(show.loops):
+                        with suppress(Undefined, Unresolved):
+                            self.value(show.condition, scope)
         return self.chosen
+
+    def _visit_assumptions(self) -> bool:
+        """Up to the first that fails. The certifier will stop there too, and name it."""
+        with suppress(Undefined):
+            return not any(
+                not self.holds_by_construction(line, scope) and self.value(line.condition, scope) is False
+                for line in self.claim.assumptions
+                for scope in self.instances(line.loops)
+            )
+        return False
 
     def _limits(self, name: str, index: int | None) -> Iterator[_Limit]:
         scalar = self.plan.scalars.get((name, index))

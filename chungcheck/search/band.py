@@ -14,12 +14,13 @@ from chungcheck.screen.vector import LANES
 from chungcheck.search.evolution import Evolution
 from chungcheck.search.polish import Polisher
 
-EDGES = (8, 64, 512, 4096, 32768, 10**5, 10**6)
+EDGES = (8, 64, 512, 4096, 32768, 10**5, 3 * 10**5, 10**6)
 # A population reaches e^±(5 + spread) from the ends of a range.
 SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
+_RISE, _SETTLING = 1e-4, 2e7
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
@@ -59,15 +60,13 @@ class Band:
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:
         self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
-        # Of the work: most faults show early.
-        self.share = 2 if longest <= 64 else 1.5 if longest <= 512 else 1
         self.members = 64 if longest <= 512 else 32
         self.size = self.members * max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
         limit = min(max(4096, 16 * longest), screen.kernel.longest, limits.HORIZON + 64)
         self.inputs = screen.blank(self.size, TABLE_LENGTH, shortest=shortest, longest=longest, limit=limit)
         self.evolution = Evolution(screen.coordinates(self.inputs), self.members, rng)
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
-        self.work = self.block_work = 0.0
+        self.work = self.block_work = self._rose_at = 0.0
         self.starts = 0
         self._polisher: Polisher | None = None
         self._last, self._spent = "", dict.fromkeys(("promotion", "polish"), 0.0)
@@ -86,7 +85,17 @@ class Band:
             growth = self.longest / max(below.longest, 1)
             faster = below.block_work / below.below.block_work if below.below else 0
             block_work = below.block_work * max(growth, faster)
-        return block_work * self.size / LANES + self._driver_work if block_work < self.fuel else math.inf
+        blocks = 1 if not self.work and self._has_newcomers() else self.size / LANES
+        return block_work * blocks + self._driver_work if block_work < self.fuel else math.inf
+
+    def _has_newcomers(self) -> bool:
+        return bool(self.below and self.below.risen and self.screen.points.horizon_row)
+
+    @property
+    def share(self) -> float:
+        """Of the work. Most faults show early, and a band whose best points stand still has less to give."""
+        early = 2 if self.longest <= 64 else 1.5 if self.longest <= 512 else 1
+        return early if self.work <= 3 * self._rose_at + _SETTLING else early / 3
 
     def step(self, most: float = math.inf) -> Batch:
         """One generation, or its first `most` points. Now and then, a promotion or a step of the polisher."""
@@ -128,6 +137,8 @@ class Band:
         better = np.flatnonzero(fitness > self._records[goals])
         for place in better[np.argsort(fitness[better])][::-1]:
             if fitness[place] > self._records[goal := goals[place]]:
+                if fitness[place] > self._records[goal] + _RISE:
+                    self._rose_at = self.work
                 self._records[goal], self.champions[goal] = fitness[place], batch.inputs[:, place].copy()
                 self.risen.add(goal)
 
@@ -141,7 +152,7 @@ class Band:
     def _promoted(self) -> Batch | None:
         """What did best in the band below, at the horizons of this one."""
         below, row = self.below, self.screen.points.horizon_row
-        if not (below and below.risen and self.block_work and row):
+        if not (below and self._has_newcomers()):
             return None
         inputs = np.array([self._adopted(below.champions[goal]) for goal in sorted(below.risen)]).T
         below.risen.clear()
@@ -150,6 +161,7 @@ class Band:
         inputs[row] = 0.5 ** (np.arange(inputs.shape[1]) // count)
         batch = self.screen(inputs, self.fuel)
         self.work += batch.work + self._driver_work
+        self.block_work = self.block_work or batch.work / math.ceil(inputs.shape[1] / LANES)
         return batch
 
     def _polished(self) -> Batch | None:

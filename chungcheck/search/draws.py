@@ -14,12 +14,12 @@ _STEPS = 600  # each may draw an element, which takes about a millisecond
 
 def drawn(examiner: Examiner, rng: np.random.Generator) -> Outcome | None:
     """One draw, from bytes of our own: Hypothesis's runner would bring its own seed, database and clock."""
-    found: list[Outcome] = []
+    found: list[Outcome | None] = []
     meter = Meter(_STEPS)
 
     @settings(database=None, deadline=None, verbosity=Verbosity.quiet)
-    @given(outcomes(examiner.plan, _LONGEST, {}, meter))
-    def collect(outcome: Outcome) -> None:
+    @given(outcomes(examiner.plan, range(_LONGEST + 1), {}, meter))
+    def collect(outcome: Outcome | None) -> None:
         found.append(outcome)
 
     collect.hypothesis.fuzz_one_input(rng.bytes(4096))  # type: ignore[attr-defined]
