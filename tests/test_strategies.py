@@ -90,7 +90,6 @@ SCHEDULES = {
 }
 
 
-@pytest.mark.parametrize("schedule", SCHEDULES)
 @settings(max_examples=30)
 @settings(max_examples=40)
 @given(parameters=strategies.recursion_parameters(), data=st.data())
