@@ -1,6 +1,7 @@
 """The search within one band of horizons: evolution, polishing, and what it inherits from the band below."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +22,7 @@ TABLE_LENGTH = 10
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
 _RISE, _SETTLING = 1e-4, 2e7
+_LARGEST_STEP = 1000  # points of a promotion or of the polisher, which cannot be cut short
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
@@ -68,7 +70,7 @@ class Band:
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = self._rose_at = 0.0
         self.starts = 0
-        self._polisher: Polisher | None = None
+        self._polishing: Iterator[Batch] = iter(())
         self._last, self._spent = "", dict.fromkeys(("promotion", "polish"), 0.0)
         self.champions: dict[int, Array] = {}  # the best point so far, for each goal
         self.risen: set[int] = set()  # the goals whose champion the band above has not seen
@@ -104,7 +106,11 @@ class Band:
             ("polish", _POLISH, self._polished),
         ):
             before, self._last = self.work, kind
-            if most >= self.size and self._spent[kind] <= share * self.work and (batch := move()):
+            if (
+                most >= self.size + _LARGEST_STEP
+                and self._spent[kind] <= share * self.work
+                and (batch := move())
+            ):
                 self._spent[kind] += self.work - before
                 self._crown(batch)
                 return batch
@@ -166,7 +172,7 @@ class Band:
 
     def _polished(self) -> Batch | None:
         """It starts from a champion, or from the best of some grown population."""
-        if not self._polisher or self._polisher.done:
+        if (batch := next(self._polishing, None)) is None:
             grown, goal = (
                 np.flatnonzero(self.evolution.age > _GROWN),
                 int(self.rng.integers(len(self._records))),
@@ -184,9 +190,9 @@ class Band:
                 self.screen.coordinates(column)[:] = self.evolution.parents[:, best]
             else:
                 return None
-            self._polisher = Polisher(self.screen, column, self.fuel)
-        batch = self._polisher.step()
-        self.work, self._polisher.work = self.work + self._polisher.work, 0
+            self._polishing = Polisher(self.screen, column, self.fuel).batches()
+            batch = next(self._polishing)
+        self.work += batch.work + 120_000 + 6 * batch.inputs.size
         goal = int(batch.inputs[_GOAL, 0])
         self._polished_to[goal] = np.fmax.reduce(batch[self.screen.fitness], initial=self._polished_to[goal])
         return batch
@@ -194,7 +200,7 @@ class Band:
     def abandon(self, column: int) -> None:
         """Give up what proposed this column of the last batch: it is climbing rounding error."""
         if self._last == "polish":
-            self._polisher = None
+            self._polishing = iter(())
         elif self._last == "generation":
             self.evolution.age[self._order[column] // self.members] = 0
 
