@@ -1,7 +1,7 @@
 """The prover alone, with the search switched off: what it proves, and that it proves nothing false.
 
-    python benchmarks/prover.py true              the true claims of the catalogue and the corpus, 10 s each
-    python benchmarks/prover.py false [FILE ...]  their false claims, and the false mutants that mutants.py kept in FILE
+    python benchmarks/prover.py true              the catalogue's scalar statements and the corpus's true claims
+    python benchmarks/prover.py false [FILE ...]  their false claims, and the false mutants in a FILE of mutants.py
 
 The exit status is 1 if a false claim is proved. `--seconds` sets the time for each claim.
 """
@@ -47,7 +47,6 @@ def main():
     groups = {
         "scalar statements of the catalogue": scalar,
         "true claims of the corpus": corpus("true"),
-        "other claims of the catalogue": [claim for claim in true if claim not in scalar],
     }
     for name, claims in groups.items():
         print(

@@ -5,11 +5,13 @@ from fractions import Fraction
 
 from chungcheck.certify import Outcome, Status, certify
 from chungcheck.certify.judge import Judge
+from chungcheck.language import limits
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import named
 from chungcheck.numerics import worst_case
 from chungcheck.numerics.arithmetic import Number
+from chungcheck.numerics.evaluator import OutOfSteps
 from chungcheck.numerics.measure import Measure, Reading
 from chungcheck.numerics.run import Missing, Point
 
@@ -58,6 +60,8 @@ def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Eval
             outcome = certify(claim, point)
     except Missing as missing:
         raise ClaimError(str(missing)) from None
+    except OutOfSteps:
+        raise ClaimError(f"the run is too long: a horizon may be {limits.HORIZON:,}") from None
     sequences: dict[str, dict[int, Number]] = {name: {} for name, u in claim.unknowns.items() if u.sequence}
     for row in measure.rows(float("inf")):
         for name, value in row.values.items():

@@ -176,3 +176,8 @@ def test_a_constant_beside_a_term_that_folds_to_1_is_kept():
 def test_a_point_too_extreme_to_certify_leaves_no_claim_undecided(seed):
     budget = Budget(points=50_000, seed=seed, wide=True)
     assert check_claim(chungcheck.load("lemma-2.4a"), budget).verdict == "survived"
+
+
+def test_evaluating_a_run_past_the_limit_is_refused():
+    with pytest.raises(chungcheck.ClaimError, match="too long"):
+        chungcheck.evaluate(claim("integer K >= 1; show k > 0 for k in 1..K"), {"K": 10**30})

@@ -7,11 +7,9 @@ from typing import Any
 from chungcheck import catalogue, saved, sources
 from chungcheck.certify import Status, certify
 from chungcheck.evaluation import evaluate
-from chungcheck.language import limits
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import Values, read_point
-from chungcheck.numerics.evaluator import OutOfSteps
 from chungcheck.report.terminal import describe, describe_evaluation
 
 _BITS = 256
@@ -32,10 +30,7 @@ def replay_point(claim: Claim, values: Values) -> Replay:
     if refutation := saved.recertified(claim, values):
         status, ratio, text = Status.VIOLATED, refutation.tightness, describe(refutation)
     else:
-        try:
-            found = replace(evaluate(claim, point, _BITS), outcome=certify(claim, point))
-        except OutOfSteps:
-            raise ClaimError(f"the run is too long: a horizon may be {limits.HORIZON:,}") from None
+        found = replace(evaluate(claim, point, _BITS), outcome=certify(claim, point))
         status, ratio, text = found.status, found.ratio, describe_evaluation(found)
     record = {"id": claim.id, "status": str(status), "ratio": ratio, "point": saved.exact_point(claim, point)}
     return Replay(status in (Status.HOLDS, Status.TIE), text, record)
