@@ -33,7 +33,7 @@ def main(seeds):
     ours, hypothesis, numba = map(geometric_mean, zip(*rows, strict=True))
     print(f"Geometric means over {len(rows)} runs: {ours:.3f} s, {hypothesis:.3f} s, {numba:.3f} s.")
     print(
-        f"{hypothesis / ours:.0f}x sooner than Hypothesis + mpmath, {numba / ours:.0f}x sooner than numba + DE."
+        f"{hypothesis / ours:.0f}x sooner than Hypothesis + mpmath, {numba / ours:.1f}x sooner than numba + DE."
     )
     print(f"Found by a peer but not by chungcheck: {missed or 'none'}")
 

@@ -181,3 +181,8 @@ def test_a_point_too_extreme_to_certify_leaves_no_claim_undecided(seed):
 def test_evaluating_a_run_past_the_limit_is_refused():
     with pytest.raises(chungcheck.ClaimError, match="too long"):
         chungcheck.evaluate(claim("integer K >= 1; show k > 0 for k in 1..K"), {"K": 10**30})
+
+
+def test_a_counterexample_may_have_thousands_of_digits():
+    result = check("real x > 0; assume x*9e999*9e999*9e999*9e999*9e999 = 7; show x < 0", points=500)
+    assert Fraction(result.to_json()["counterexample"]["x"]) == 7 / Fraction("9e999") ** 5

@@ -60,3 +60,8 @@ def test_a_refuted_claim_is_repaired_by_a_constant_or_a_range():
 def test_a_constant_must_be_named_unambiguously(name, message):
     with pytest.raises(chungcheck.ClaimError, match=message):
         sharpen(claim("real x; show 2*x <= 1 + x^2"), BUDGET, [name])
+
+
+def test_a_leading_constant_is_found_inside_a_let_that_no_hypothesis_uses():
+    text = "real x in [0, 1]; let top = 2*x; let bound = 5*x; assume x <= top; show 3*x <= bound + top"
+    assert [(found.dial.stated, found.best) for found in sharpen(claim(text), BUDGET).constants] == [(5, 1)]

@@ -17,3 +17,6 @@ HORIZON = 10**7
 
 # Tree walks take a few frames for each level of NESTING, and elements that read elements stack them.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
+# A point next to a bound such as 2^-40000 is written out in full.
+if 0 < sys.get_int_max_str_digits() < 100_000:
+    sys.set_int_max_str_digits(100_000)

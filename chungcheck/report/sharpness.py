@@ -23,7 +23,22 @@ def _best(found: Boundary) -> str:
     if found.best is None or found.beyond is None:
         return "none: it is false at every value tried" if found.best is None else "any value tried"
     side = 1 if found.best > found.beyond else -1
-    return number_text(found.best if found.best.denominator <= 100 else rounded(found.best, DIGITS, side))
+    return number_text(
+        found.best if found.best.denominator <= 100 else rounded(found.best, _digits(found), side)
+    )
+
+
+def _digits(found: Boundary) -> int:
+    """One more than the best value and the false one share."""
+    best, beyond = found.best or 0, found.beyond or 0
+    return next((n for n in range(2, DIGITS) if abs(best - beyond) * 10 ** (n - 1) > abs(best)), DIGITS)
+
+
+def _both_ends(found: Boundary) -> str:
+    if found.best is None or found.beyond is None:
+        return _best(found)
+    beyond = rounded(found.beyond, min(_digits(found), 5), 1 if found.beyond > found.best else -1)
+    return f"{_best(found)} (false at {float(beyond):g})"
 
 
 def _boundary(claim: Claim, found: Boundary, lead: str) -> Iterator[str]:
@@ -60,7 +75,7 @@ def sharpness_table(each: Sequence[Sharpening]) -> str:
     rows = [
         (
             found.result.claim.id,
-            "; ".join(f"{constant.dial.name} → {_best(constant)}" for constant in found.constants),
+            "; ".join(f"{constant.dial.name} → {_both_ends(constant)}" for constant in found.constants),
             "; ".join(text for text, rest in found.hypotheses if _need(rest) == _UNNEEDED),
         )
         for found in each

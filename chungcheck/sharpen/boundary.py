@@ -123,9 +123,8 @@ class _Bisection:
             before, best = self.beyond, self.survivors[-1]
             middle = self._between(before, best)
             if self.spent():  # what a short search left standing so near is in doubt
-                best = next(
-                    (v for v in reversed(self.survivors) if _is_round(v) or v == self.dial.stated), best
-                )
+                near = (v for v in self.survivors if abs(v - before) * 100 < abs(v))
+                best = next((v for v in near if _is_round(v)), best)
                 del self.survivors[self.survivors.index(best) + 1 :]
             elif middle is not None and not (_is_round(best) and abs(best - before) * 10**7 < abs(best)):
                 for value in [*self.guesses()[:1], middle]:

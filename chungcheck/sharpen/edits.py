@@ -9,7 +9,7 @@ from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.points import read_number
 from chungcheck.language.printing import Printer, number_text
-from chungcheck.language.tree import FLIPPED, Node, apply, conjuncts, lift, var
+from chungcheck.language.tree import FLIPPED, Node, apply, conjuncts, lift, var, walk
 
 Item = Unknown | Let | Statement
 Path = tuple[int, ...]  # from the top of a tree, the argument to take at each level
@@ -56,11 +56,16 @@ def put(node: Node, path: Path, value: Node) -> Node:
     return node.over(*args)
 
 
-def number_dial(claim: Claim, show: Statement, path: Path, value: Fraction) -> Dial:
-    def at(new: Fraction) -> Claim:
-        return edited(claim, show, replace(show, condition=put(show.condition, path, lift(new))))
+def number_dial(claim: Claim, line: Statement | Let, path: Path, value: Fraction) -> Dial:
+    root = line.body if isinstance(line, Let) else line.condition
 
-    marked = put(show.condition, path, var(f"⟦{number_text(value)}⟧"))
+    def at(new: Fraction) -> Claim:
+        node = put(root, path, lift(new))
+        return edited(
+            claim, line, replace(line, body=node) if isinstance(line, Let) else replace(line, condition=node)
+        )
+
+    marked = put(root, path, var(f"⟦{number_text(value)}⟧"))
     return Dial(_around(Printer(claim).expression(marked)), value, at)
 
 
@@ -100,18 +105,27 @@ def named_dial(claim: Claim, name: str) -> Dial:
 def leading_dials(claim: Claim) -> Iterator[Dial]:
     """The number in front of each term of a bound."""
 
-    def leading(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
+    def leading(line: Statement | Let, node: Node, path: Path) -> Iterator[Dial]:
         if node.op == "num" and node.value:
-            yield path, node
+            yield number_dial(claim, line, path, node.value)
+        elif node.op == "call" and node.name not in opened:
+            opened.add(node.name)
+            yield from leading(claim.lets[node.name], claim.lets[node.name].body, ())
         elif node.op in ("add", "max", "mul", "div"):
             for position in (0, 1) if node.op in ("add", "max") else (0,):
                 if node.op != "max" or node.args[position].op != "num":
-                    yield from leading(node.args[position], (*path, position))
+                    yield from leading(line, node.args[position], (*path, position))
 
+    # A `let` that the hypotheses use is more than a part of the bound.
+    given = [node for item in claim.assumptions for node in item.nodes]
+    given += [end for unknown in claim.unknowns.values() for end in unknown.range.ends]
+    opened: set[str] = set()
+    while fresh := {node.name for node in walk(*given) if node.op == "call"} - opened:
+        opened |= fresh
+        given = [claim.lets[name].body for name in fresh]
     for show in claim.shows:
         if show.condition.op in ("<", "<=", ">", ">="):
-            for path, node in leading(show.condition.args[1], (1,)):
-                yield number_dial(claim, show, path, node.value)
+            yield from leading(show, show.condition.args[1], (1,))
 
 
 def factor_dial(claim: Claim, show: Statement) -> Dial:
