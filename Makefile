@@ -15,7 +15,7 @@ reports: .venv/ready
 SHARPENED := ex-2.2 lemma-2.4 lemma-3.7 lemma-3.8 lemma-3.15a lemma-3.15b lemma-3.15c lemma-a.2 lemma-c.1 \
 	lemma-d.1 thm-3.9 thm-3.10 thm-3.11 thm-3.12 thm-3.13 thm-3.14
 sharpness: .venv/ready
-	$(BIN)/chungcheck sharpen $(SHARPENED) --seconds 2 --markdown > reports/sharpness.md
+	$(BIN)/chungcheck sharpen $(SHARPENED) --seconds 5 --markdown > reports/sharpness.md
 
 campaign: .venv/ready
 	$(BIN)/chungcheck fuzz --store .chungcheck --minutes 30 --json > reports/campaign.json

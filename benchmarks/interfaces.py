@@ -67,6 +67,7 @@ def main(kinds):
                 text = f"claim one\ninteger K in [{horizon}, {horizon}]\n{KINDS[kind].format(c=c)}\n"
                 with tempfile.TemporaryDirectory() as folder:
                     rows.append([kind, horizon, form, *doors(text, folder)])
+                print(*rows[-1], file=sys.stderr)
     print(
         tabulate(
             rows,

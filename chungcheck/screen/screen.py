@@ -17,6 +17,7 @@ from chungcheck.screen.scores import REFUSED, Scores
 from chungcheck.screen.vector import LANES, NAN
 
 FUEL = 2**28  # the work of one block: about half a second
+_CALL_WORK = 150_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Batch:
 class Screen:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.points = plan, Points(plan)
+        self.work = 0.0  # of all calls so far
         self.scores = scores = Scores(self.points)
         self.cube, streams = self.points.cube, self.points.streams
         self.reach = ZERO  # the last time of any sweep
@@ -77,6 +79,7 @@ class Screen:
             outputs[1:, starved] = np.nan
             outputs[self.kernel.rows[self.fitness], starved] = 1e60 * REFUSED
         work = float(len(left) * (fuel + self.kernel.weight) - left.sum())
+        self.work += work + _CALL_WORK + 6 * padded.size
         return Batch(inputs, outputs[:, :count], self.kernel.rows, work)
 
     def wishes(self, column: Array) -> dict[Key, Wish]:

@@ -4,7 +4,7 @@ import math
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -23,12 +23,14 @@ from chungcheck.search.records import Records
 from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
 
 # Shares of the work that may go to exact arithmetic.
-_FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.03, 0.06, 0.03
-_PROBES = 0.04  # and to a second look, in floats, at the index where a show came off worst
+_FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.015, 0.06, 0.03
+_PROBES = 0.02  # and to a second look, in floats, at the index where a show came off worst
 _FIRST_ROUND = 1e8
 _GRACE = 1e7  # lets each band have a few suspects examined from the start
-_NOISE = 1e-13
+_NOISE, _CLEAR = 1e-13, 1e-6
 _MODERATE = 1000
+# A long run that needs such values is nearly always rounding error, and takes seconds to clear.
+_COSTLY, _UNDERFLOWING = 1e9, 10**100
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,13 @@ class Search:
             return None
         if not (batch[screen.suspicion] > 0).any():
             origins = np.flatnonzero(batch[screen.worst] > _NOISE * (1 + band.longest / 100))
-            if not len(origins) or self.spent[band, "probes"] > _PROBES * band.work + _GRACE / 10:
+            allowed = _PROBES * band.work + _GRACE / 10 - self.spent[band, "probes"]
+            # A clear margin may run into debt. A faint one waits until the probe is paid for.
+            if not len(origins) or allowed < band.block_work * (batch[screen.worst][origins].max() < _CLEAR):
                 return None
             origins = origins[np.argsort(-batch[screen.worst][origins])[:LANES]]
-            batch, work = at_worst_index(screen, batch.inputs[:, origins])
-            self.spent[band, "probes"] += int(work) + 100_000
+            before, batch = screen.work, at_worst_index(screen, batch.inputs[:, origins])
+            self.spent[band, "probes"] += int(screen.work - before)
         suspicion = batch[screen.suspicion]
         suspects = np.flatnonzero(suspicion > 0)
         if not len(suspects):
@@ -124,24 +128,31 @@ class Search:
             np.log(np.abs([batch[node][suspects] for node in screen.points.wishes.values()]) + 1e-9)
         )
         order = suspects[np.argsort(np.log1p(batch[screen.reach][suspects]) + wild.sum(axis=0) / 20)]
-        before = self.examiner.work
+        before = self.examiner.work + screen.work
         for suspect in order[:2]:
-            column = batch.inputs[:, suspect].copy()
-            if (reach := batch[screen.reach][suspect]) > 16:
-                column = shortened(screen, column, lambda tried: tried[screen.suspicion])
-            if reach > 200:  # slack and steps that it can do without would cost far more to certify
-                work = self.examiner.estimate(reach) / 20
-                column = tamed(screen, column, lambda tried: tried[screen.suspicion], self.rng, work)
-                column = shortened(screen, column, lambda tried: tried[screen.suspicion])
-            work = 8 * self.examiner.estimate(reach) + _FIRST_ROUND * 10
-            outcome = self.examiner.examine(screen.wishes(column), min(work, CERTIFYING))
-            if outcome.status is Status.UNDECIDED:
-                outcome = self._second_look(screen, column, lambda tried: tried[screen.suspicion], outcome)
-            if outcome.status is Status.VIOLATED:
-                return Find(outcome, column, batch.inputs[:, suspects[np.argmax(suspicion[suspects])]].copy())
+            if find := self._examined(screen, batch.inputs[:, suspect].copy(), batch[screen.reach][suspect]):
+                return replace(find, worst=batch.inputs[:, suspects[np.argmax(suspicion[suspects])]].copy())
             band.abandon(origins[suspect])
-        self.spent[band] += int(self.examiner.work - before)
+        self.spent[band] += int(self.examiner.work + screen.work - before)
         return None
+
+    def _examined(self, screen: Screen, column: Array, reach: float) -> Find | None:
+        def strength(tried: Batch) -> Array:
+            return tried[screen.suspicion]
+
+        estimate = self.examiner.estimate(reach)
+        if reach > 16:
+            column = shortened(screen, column, strength)
+        if reach > 200:  # slack and steps that it can do without would cost far more to certify
+            column = shortened(screen, tamed(screen, column, strength, self.rng, estimate / 20), strength)
+        wishes = screen.wishes(column)
+        sizes = [abs(wish) for key, wish in wishes.items() if wish and key in screen.plan.scalars]
+        if estimate > _COSTLY and not all(1 / _UNDERFLOWING < size < _UNDERFLOWING for size in sizes):
+            return None
+        outcome = self.examiner.examine(wishes, min(4 * estimate + _COSTLY, CERTIFYING))
+        if outcome.status is Status.UNDECIDED:
+            outcome = self._second_look(screen, column, strength, outcome)
+        return Find(outcome, column) if outcome.status is Status.VIOLATED else None
 
     def _close_call(self, band: Band, batch: Batch) -> Find | None:
         """Certify a point at which doubles cannot tell, or have no value."""

@@ -21,15 +21,15 @@ def _wildness(screen: Screen, inputs: Array) -> Array:
     return distance
 
 
-def at_worst_index(screen: Screen, inputs: Array) -> tuple[Batch, float]:
-    """The same points, each probed where its show comes off worst. Also the work that this took."""
+def at_worst_index(screen: Screen, inputs: Array) -> Batch:
+    """The same points, each probed where its show comes off worst."""
     first = screen(inputs)
     worst = first[screen.scores.worst_at]
     if not (first[screen.worst] > 0).any():
-        return first, first.work
+        return first
     moved = inputs.copy()
     moved[_AT] = np.where(first[screen.worst] > 0, worst, inputs[_AT])
-    return screen(moved), 2 * first.work
+    return screen(moved)
 
 
 def shortened(screen: Screen, column: Array, strength: Strength) -> Array:
@@ -43,7 +43,7 @@ def shortened(screen: Screen, column: Array, strength: Strength) -> Array:
         )[:-1]
         inputs = np.repeat(column[:, None], LANES, axis=1)
         inputs[_SHORTEST] = inputs[_LONGEST] = grid
-        batch, _ = at_worst_index(screen, inputs)
+        batch = at_worst_index(screen, inputs)
         kept = np.flatnonzero(strength(batch) > 0)
         if len(kept):
             column, high = batch.inputs[:, kept[0]], grid[kept[0]]
@@ -68,8 +68,8 @@ def tamed(screen: Screen, column: Array, strength: Strength, rng: np.random.Gene
         inputs[_SPREAD] *= np.minimum(rng.random(count) * 3, 1)
         shorter = np.floor(horizon * rng.random(count) ** 0.3)
         inputs[_SHORTEST] = inputs[_LONGEST] = np.where(rng.random(count) < 0.4, shorter, horizon)
-        batch, spent = at_worst_index(screen, inputs)
-        work -= spent + 300_000 + 40 * inputs.size
+        before, batch = screen.work, at_worst_index(screen, inputs)
+        work -= screen.work - before + 30 * inputs.size
         horizons, strengths = batch[screen.points.horizon], strength(batch)
         wild = _wildness(screen, batch.inputs)
         simpler = (horizons == horizon) & (wild < _wildness(screen, column) - 1e-3)
