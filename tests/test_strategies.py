@@ -90,8 +90,8 @@ SCHEDULES = {
 }
 
 
+@pytest.mark.parametrize("schedule", SCHEDULES)
 @settings(max_examples=30)
-@settings(max_examples=40)
 @given(parameters=strategies.recursion_parameters(), data=st.data())
 def test_steps_follow_their_schedule_within_the_cap(schedule, parameters, data):
     steps = data.draw(schedule(parameters, max_horizon=6))
