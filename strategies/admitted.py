@@ -149,10 +149,11 @@ def _scouted(
     plan: Plan, longest: int, fixed: tuple[tuple[Key, Fraction], ...]
 ) -> tuple[range, list[Outcome]]:
     """Horizons at which points are admitted, and a few such points. `K >= 64*κ` admits no short run."""
-    position = partial(_scattered, Random(0))
     for start in _LATER_STARTS if plan.horizons else _LATER_STARTS[:1]:
         lengths, count = range(start, start + longest + 1), _SCOUTS // (5 if start or fixed else 1)
-        recipes = (_Recipe(plan, lengths, dict(fixed), lambda: longest, position) for _ in range(count))
+        # The same positions at each length, so that only the length can make the difference.
+        positions = (partial(_scattered, Random(seed)) for seed in range(count))
+        recipes = (_Recipe(plan, lengths, dict(fixed), lambda: longest, position) for position in positions)
         if found := list(islice(filter(None, map(_Recipe.admitted, recipes)), _RESERVE)):
             return lengths, found
     return range(longest + 1), []

@@ -27,7 +27,7 @@ claim constant
 integer K >= 1
 real α in (0, cap]
 let step[k] = α
-show step[0] <= cap
+show step[k] >= 0  for k in 0..K-1
 
 claim polynomial
 integer K >= 1
@@ -35,7 +35,7 @@ real p in (0, 1]
 real γ > 0
 real α in (0, cap*γ^p]
 let step[k] = α/(k + γ)^p
-show step[0] > 0
+show step[k] >= 0  for k in 0..K-1
 
 claim exponential
 integer K >= 1
@@ -43,14 +43,14 @@ real α in (0, cap]
 real p > 0
 real β in (0, K)
 let step[k] = α*(β/K)^(p*k/K)
-show step[0] > 0
+show step[k] >= 0  for k in 0..K-1
 
 claim cosine
 integer K >= 1
 real α in (0, cap]
 real p > 0
 let step[k] = α*((1 + cos(k*π/K))/2)^p
-show step[0] > 0
+show step[k] >= 0  for k in 0..K-1
 """
 
 

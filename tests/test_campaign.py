@@ -197,7 +197,9 @@ def test_a_damaged_or_newer_store_is_refused_and_left_untouched(fuzz, tmp_path, 
 def started(*command):
     """In a process group of its own, as in a terminal."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, start_new_session=True) as process:
+    # A shell that starts the tests in the background has them ignore Ctrl-C, and a child would inherit that.
+    heeding = {"start_new_session": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, **heeding) as process:
         try:
             yield process
         finally:

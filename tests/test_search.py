@@ -16,7 +16,7 @@ KINDS += " slack-end slack-start hardy wirtinger implicit implicit-log narrow-se
 
 @pytest.mark.parametrize("id", KINDS.split())
 def test_it_is_refuted(id):
-    assert chungcheck.check(chungcheck.load(HARD, id=id), points=3_000_000).verdict == "refuted"
+    assert chungcheck.check(chungcheck.load(HARD, id=id), points=20_000_000).verdict == "refuted"
 
 
 def test_an_implicit_recursion_is_followed_to_its_bound():

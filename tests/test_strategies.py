@@ -96,7 +96,7 @@ SCHEDULES = {
 def test_steps_follow_their_schedule_within_the_cap(schedule, parameters, data):
     steps = data.draw(schedule(parameters, max_horizon=6))
     assert parameters.items() <= steps.parameters.items()
-    assert len(steps.sizes) == steps.parameters["K"]
+    assert len(steps.sizes) == steps.parameters["K"] <= 6
     with mpmath.workdps(60):
         values = {name: mpmath.mpmathify(value) for name, value in steps.parameters.items()}
         for k, size in enumerate(map(mpmath.mpmathify, steps.sizes)):
