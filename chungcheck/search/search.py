@@ -30,7 +30,7 @@ _GRACE = 1e7  # lets each band have a few suspects examined from the start
 _NOISE, _CLEAR = 1e-13, 1e-6
 _MODERATE = 1000
 # A long run that needs such values is nearly always rounding error, and takes seconds to clear.
-_COSTLY, _UNDERFLOWING = 1e9, 10**100
+_COSTLY, _UNDERFLOWING = 1e9, 1e100
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Search:
         if reach > 200:  # slack and steps that it can do without would cost far more to certify
             column = shortened(screen, tamed(screen, column, strength, self.rng, estimate / 20), strength)
         wishes = screen.wishes(column)
-        sizes = [abs(wish) for key, wish in wishes.items() if wish and key in screen.plan.scalars]
+        sizes = [abs(float(wish)) for key, wish in wishes.items() if wish and key in screen.plan.scalars]
         if estimate > _COSTLY and not all(1 / _UNDERFLOWING < size < _UNDERFLOWING for size in sizes):
             return None
         outcome = self.examiner.examine(wishes, min(4 * estimate + _COSTLY, CERTIFYING))
