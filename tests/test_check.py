@@ -186,3 +186,20 @@ def test_evaluating_a_run_past_the_limit_is_refused():
 def test_a_counterexample_may_have_thousands_of_digits():
     result = check("real x > 0; assume x*9e999*9e999*9e999*9e999*9e999 = 7; show x < 0", points=500)
     assert Fraction(result.to_json()["counterexample"]["x"]) == 7 / Fraction("9e999") ** 5
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("3", "refuted"), ("1 + log(k + 1)", "survived")])
+def test_a_recursion_may_end_at_a_first_element(bound, verdict):
+    lines = "claim c\ninteger sequence n >= 1\nsequence h\nassume h[0] = 0\n"
+    lines += f"assume h[k+1] = h[k] + 1/(k + 1)  for k in 0..n[0]\nshow h[k] <= {bound}  for k in 0..n[0]"
+    result = chungcheck.check(chungcheck.parse(lines), points=3000)
+    assert result.verdict == verdict
+    assert verdict == "survived" or result.counterexample["n[0]"] >= 11  # the first harmonic number above 3
+
+
+def test_an_equation_whose_loop_ends_at_a_later_element_is_refused():
+    lines = (
+        "claim c\ninteger K >= 1\nsequence a, b\nassume b[k+1] = b[k]/3  for k in 0..a[K]\nshow b[1] <= b[0]"
+    )
+    with pytest.raises(chungcheck.ClaimError, match="its loop ends at an element"):
+        chungcheck.check(chungcheck.parse(lines), points=100)

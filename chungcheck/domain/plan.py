@@ -54,6 +54,8 @@ class Plan:
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
+        self.sequences: dict[str, Sequence]
+        self.checks: list[Link]
         expander = Expander(claim.lets)
         self.ranges = {name: expander.range(unknown.range) for name, unknown in claim.unknowns.items()}
         self.boxes = {name: expander.range(box) for name, box in claim.search}
@@ -69,13 +71,13 @@ class Plan:
         for link in given:
             self.signs.learn(link)
         self.horizons = self._horizons()
-        self.sequences = {
-            name: Sequence(unknown, _bounds(self.ranges[name]), self.boxes.get(name))
-            for name, unknown in claim.unknowns.items()
-            if unknown.sequence
-        }
-        self.checks: list[Link] = []
-        given = self._plan_sequences(given)
+        ends = {node for link in given for node, _ in reads(link.nodes[3:])}
+        given = self._plan_sequences(given, {node for node in ends if node.args[0].op == "num"})
+        solved = {rule.bounds[0].link for sequence in self.sequences.values() for rule in sequence.rules}
+        for link in self.checks:
+            if link.op == "=" and link.statement and link not in solved and any(reads(link.nodes[3:])):
+                message = "the search cannot follow this equation, because its loop ends at an element"
+                raise ClaimError(message, link.statement.place, "declare `integer n`, and end the loop at n")
         heads = [
             element(name, index) for name, sequence in self.sequences.items() for index in sequence.heads
         ]
@@ -156,16 +158,23 @@ class Plan:
                 return variable, side, value
         return ZERO, "", ZERO
 
-    def _plan_sequences(self, given: list[Link]) -> list[Link]:
-        """Returns the links that are for the scalars."""
-        rules = Rules(self.sequences, self.signs)
+    def _plan_sequences(self, given: list[Link], ends: set[Node]) -> list[Link]:
+        """Returns the links that are for the scalars. A rule's loop may end at those of `ends` that are heads."""
+        self.sequences = {
+            name: Sequence(unknown, _bounds(self.ranges[name]), self.boxes.get(name))
+            for name, unknown in self.claim.unknowns.items()
+            if unknown.sequence
+        }
+        rules = Rules(self.sequences, self.signs, ends)
         indices = {link: [node.args[0] for node, _ in reads(link.nodes)] for link in given}
         late = [link for link in given if indices[link] and self._late(link, given)[1]]
         moving = [k for k in given if k not in late and (k.loops or any(i.op != "num" for i in indices[k]))]
-        self.checks += rules.assign(moving)
-        ends = [bound.link for sequence in self.sequences.values() for bound in sequence.range]
+        self.checks = rules.assign(moving)
+        ranges = [bound.link for sequence in self.sequences.values() for bound in sequence.range]
         for sequence in self.sequences.values():
-            self._measure(sequence, given + self.shows + ends)
+            self._measure(sequence, given + self.shows + ranges)
+        if (heads := set(filter(self.is_head, ends))) != ends:  # only the rules tell which they are
+            return self._plan_sequences(given, heads)
         fixed = [link for link in given if link not in late + moving and not self._is_scalar(link)]
         self.checks += rules.assign(fixed)
         rules.leave_room()

@@ -10,7 +10,18 @@ from chungcheck.domain.solve import Bound, solve, solve_numerically
 from chungcheck.language.claim import Loop, Range, Unknown
 from chungcheck.language.links import Link
 from chungcheck.language.operations import EMPTY_FOLD
-from chungcheck.language.tree import TRUE, Node, apply, choose, element, lift, local, rewrite, substitute
+from chungcheck.language.tree import (
+    TRUE,
+    Node,
+    apply,
+    choose,
+    element,
+    lift,
+    local,
+    rewrite,
+    substitute,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -55,8 +66,9 @@ class Sequence:
 class Rules:
     """Accepts a rule only if all elements can still be built in one pass over the indices."""
 
-    def __init__(self, sequences: dict[str, Sequence], signs: Signs) -> None:
-        self.sequences, self.signs = sequences, signs
+    def __init__(self, sequences: dict[str, Sequence], signs: Signs, heads: set[Node]) -> None:
+        """`heads` are the elements that the ends of a rule's loop may read."""
+        self.sequences, self.signs, self.heads = sequences, signs, heads
         self._count = 0
 
     def assign(self, links: list[Link]) -> list[Link]:
@@ -154,7 +166,11 @@ class Rules:
         form = linear(target.args[0])
         stride = form.pop(local(link.loops[0].index), Fraction(0))
         shift = total(form)
-        if not stride or stride.denominator > 1 or shift.free or any(reads([shift, *link.nodes[3:]])):
+        if not stride or stride.denominator > 1 or shift.free or any(reads([shift])):
+            return None
+        # A running sum takes its length from the ends of the loop, before the screen has any element.
+        usable = () if any(node.op == "fold" and node.free for node in walk(*link.nodes)) else self.heads
+        if any(node not in usable for node, _ in reads(link.nodes[3:])):
             return None
         if not direct:
             link = self._exposed(link, target)
