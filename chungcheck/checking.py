@@ -1,5 +1,6 @@
 """One claim, from its text to a verdict."""
 
+import time
 from dataclasses import replace
 
 from chungcheck.budget import Budget
@@ -16,10 +17,13 @@ def check_claim(claim: Claim, budget: Budget) -> Result:
         raise ClaimError("a rate cannot be fitted to a sampled claim", claim.rates[0].place)
     if claim.sampled:
         return check_by_sampling(claim, budget)
+    if not claim.rates:
+        return try_to_refute(claim, budget)
+    started = time.perf_counter()
     if not claim.shows:
-        return check_rates(claim, budget)
-    result = try_to_refute(claim, budget)
-    return _with_rates(result, check_rates(claim, budget)) if claim.rates and not result.simplest else result
+        return check_rates(claim, budget, started)
+    bounds = try_to_refute(claim, replace(budget, seconds=budget.seconds / 2))
+    return bounds if bounds.simplest else _with_rates(bounds, check_rates(claim, budget, started))
 
 
 def _with_rates(bounds: Result, rates: Result) -> Result:
@@ -28,5 +32,5 @@ def _with_rates(bounds: Result, rates: Result) -> Result:
     verdict = (
         Verdict.UNDECIDED if decisive is rates and rates.verdict is Verdict.VACUOUS else decisive.verdict
     )
-    seconds, remarks = bounds.seconds + rates.seconds, bounds.remarks + rates.remarks
-    return replace(bounds, verdict=verdict, rates=rates.rates, seconds=seconds, remarks=remarks)
+    remarks = bounds.remarks + rates.remarks
+    return replace(bounds, verdict=verdict, rates=rates.rates, seconds=rates.seconds, remarks=remarks)

@@ -4,11 +4,13 @@ import json
 
 import pytest
 
+import chungcheck
 from chungcheck.budget import Budget
 from chungcheck.checking import check_claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.reader import read
 from chungcheck.report.terminal import describe
+from chungcheck.screen.kernel import Kernel
 
 # (K + 1)*a[K] is a sum of log(k)^power/k, so a[K] is of order log(K)^(power + 1)/K.
 AVERAGING = """
@@ -109,3 +111,49 @@ def test_a_quadratic_cost_shortens_the_runs():
     result = checked("show sum(sum(1/(i + k) for i in 1..k) for k in 1..K) = Theta(K)")
     assert result.verdict == "survived"
     assert 1000 < result.rates[0].horizons[-1] < 100_000
+
+
+@pytest.fixture
+def on_a_slow_machine(clock, monkeypatch):
+    """Checks a true rate where one round of the usual runs takes `round_seconds`. Only compiled code takes time."""
+    claim = chungcheck.parse(f"claim rate\ninteger K >= 2\n{ONE_LOG}show a[K] = O(log(K)/K)")
+    run, pace = Kernel.__call__, [1.0]
+
+    def charged(kernel, inputs, fuel):
+        outputs = run(kernel, inputs, fuel)
+        clock.now += pace[0] * (fuel - max(outputs[0, 0], 0))
+        return outputs
+
+    def check(round_seconds, **budget):
+        pace[0] = round_seconds / chungcheck.check(claim, points=1).seconds
+        return chungcheck.check(claim, **budget)
+
+    monkeypatch.setattr(Kernel, "__call__", charged)
+    return check
+
+
+@pytest.mark.parametrize("round_seconds", [2.1, 5, 500])
+def test_a_round_that_outlasts_the_seconds_is_cut_off_and_shows_nothing(on_a_slow_machine, round_seconds):
+    result = on_a_slow_machine(round_seconds, seconds=1)
+    assert (result.verdict, result.rates) == ("undecided", [])
+    assert "time ran out" in result.remarks[0]
+    assert result.seconds <= 2
+
+
+def test_the_default_budget_finishes_a_round(on_a_slow_machine):
+    result = on_a_slow_machine(50)
+    assert (result.verdict, result.rates[0].horizons[-1]) == ("survived", 10**6)
+
+
+def test_far_runs_that_are_cut_off_leave_the_usual_ones(on_a_slow_machine):
+    result = on_a_slow_machine(4, seconds=10)
+    assert (result.verdict, result.rates[0].horizons[-1]) == ("survived", 10**6)
+    assert "rests on the usual ones" in result.remarks[-1]
+    assert result.seconds <= 12
+
+
+def test_shows_and_rates_share_the_seconds(clock):
+    clock.tick = 0.005
+    result = checked("show 1/K <= 1\nshow 1/K = O(1/K)", seconds=5, points=10**9)
+    assert result.verdict == "survived"
+    assert result.seconds <= 5.2

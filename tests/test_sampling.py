@@ -107,3 +107,33 @@ def test_the_certifier_refuses_a_sampled_claim():
 def test_what_cannot_be_sampled(lines, message):
     with pytest.raises(chungcheck.ClaimError, match=message):
         chungcheck.check(sampled(lines), points=2000)
+
+
+@pytest.mark.parametrize("way", ["sampled", "enumerated"])
+@pytest.mark.parametrize("show", ["y[K+1] <= r0", "y[K] <= (r0 + σ^2/μ)*log(K + 1)/log(K)"])
+def test_an_undefined_show_is_undecided_however_the_mean_is_taken(way, show):
+    result = chungcheck.check(sampled(f"show {show}", way=way), points=500, pin={"K": 1})
+    assert (result.verdict, result.obstacle.status) == ("undecided", "undefined")
+
+
+def test_instances_that_guesses_miss_are_found():
+    ring = "real p, q\nassume abs(p^3 + q^3 + p*q - 1234.5) + abs(sin(p)) <= 0.01\n"
+    assert chungcheck.check(sampled(f"{ring}show y[K] <= r0 + σ^2/μ"), points=500).verdict == "survived"
+
+
+def test_a_draw_may_stand_under_a_logarithm():
+    text = "claim c\nrandom sequence u in [0, 1)\nsequence e\nassume e[0] = -log(u[0])\nlet y[k] = e[k]\nshow y[0] <= "
+    verdicts = [chungcheck.check(chungcheck.parse(text + c), points=500).verdict for c in ("1", "1/2")]
+    assert verdicts == ["survived", "doubted"]  # an exponential variable has the mean 1
+
+
+@pytest.mark.parametrize(
+    ("steps", "remark"), [(4000, "before one instance was sampled"), (200, "time ran out in its test")]
+)
+def test_a_sample_that_is_cut_off_shows_nothing(clock, steps, remark):
+    clock.tick = 0.001
+    pin = {"b": 1, "ξ1": 1, "x0": 1, "α": "1/8", "K": steps}
+    result = chungcheck.check(sampled("show y[K] <= 1e-9"), seconds=0.2, pin=pin)
+    assert result.verdict == "undecided"
+    assert remark in result.remarks[0]
+    assert result.seconds <= 1.2

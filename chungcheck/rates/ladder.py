@@ -1,11 +1,13 @@
 """Running a claim to many horizons while its other variables stay fixed."""
 
 import math
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from chungcheck.budget import OutOfTime
 from chungcheck.domain.plan import Plan, plan_of
 from chungcheck.domain.scalars import Scalar
 from chungcheck.language.claim import Claim, Key, Statement
@@ -50,6 +52,8 @@ class Ladder:
     """A point is a column of the screen's inputs, with one more row for each variable that is held fixed."""
 
     def __init__(self, claim: Claim) -> None:
+        self.deadline = math.inf  # a run that would pass it raises `OutOfTime`
+        self._seconds = self._burnt = 0.0  # by all blocks so far, which gives this machine's pace
         self.plan = plan = plan_of(_comparing_rates(claim))
         self.rates = claim.rates
         self.growing: Key = _growing(plan), None
@@ -176,8 +180,25 @@ class Ladder:
 
     def _call(self, inputs: Array) -> Array:
         count, fuel = inputs.shape[1], self._fuel(inputs[self._given[self.growing]].max())
-        outputs = self._kernel(np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge"), fuel)[:, :count]
+        padded = np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge")
+        # The shortest blocks stand last. They go first, so that the pace is known before the long ones.
+        blocks = [self._block(block, fuel) for block in np.hsplit(padded, padded.shape[1] // LANES)[::-1]]
+        outputs = np.hstack(blocks[::-1])[:, :count]
         outputs[1:, outputs[0] < 0] = np.nan
+        return outputs
+
+    def _block(self, inputs: Array, fuel: int) -> Array:
+        """Compiled code reads no clock, so it gets only the fuel that it can burn before the deadline."""
+        started = time.perf_counter()
+        if started >= self.deadline:
+            raise OutOfTime
+        pace = self._burnt / self._seconds if self._burnt > _LEAST_FUEL else math.inf
+        given = int(min(fuel, pace * (self.deadline - started)))
+        outputs = self._kernel(inputs, given)
+        self._seconds += time.perf_counter() - started
+        self._burnt += given - max(outputs[0, 0], 0)
+        if outputs[0, 0] < 0 and given < fuel:
+            raise OutOfTime
         return outputs
 
 

@@ -6,7 +6,7 @@ from chungcheck.language.claim import Claim, Range, Statement, Unknown
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.links import links
-from chungcheck.language.tree import Node, walk
+from chungcheck.language.tree import Node, apply, walk
 
 _FORMS = "write `show y[K] <= BOUND` or `show tail(K, LEVEL) <= BOUND`, or take `expectation = exact`"
 
@@ -33,8 +33,6 @@ class Experiment:
             claim, body=tuple(expander.statement(s) if isinstance(s, Statement) else s for s in body)
         )
         self.recursions = self._follow_draws()
-        if claim.rates:
-            raise ClaimError("a rate cannot be sampled", claim.rates[0].place, _FORMS)
         self.means = [self._mean(show, expander) for show in claim.shows]
         for name, unknown in claim.unknowns.items():
             limited = unknown.range != Range() or unknown.integer or unknown.monotone
@@ -42,6 +40,12 @@ class Experiment:
                 *expander.range(unknown.range).ends
             ):
                 raise ClaimError(f"the range of `{name}` would select among the random runs", unknown.place)
+
+    def denial(self) -> Claim:
+        """The claim that there is no instance. Each counterexample to it is one."""
+        dropped = [*self.recursions, *self.expanded.shows]
+        body = [item for item in self.expanded.body if item not in dropped]
+        return replace(self.expanded, body=(*body, Statement("show", apply("<=", 1, 0))), known=())
 
     def varies(self, *nodes: Node) -> bool:
         return any(node.op == "element" and node.name in self.random for node in walk(*nodes))
