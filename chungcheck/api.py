@@ -10,6 +10,7 @@ from chungcheck.certify import Status
 from chungcheck.checking import check_claim
 from chungcheck.evaluation import Evaluation
 from chungcheck.language.claim import Claim
+from chungcheck.language.limits import headroom
 from chungcheck.language.points import Values, read_point
 from chungcheck.language.reader import read
 from chungcheck.language.runs import Own
@@ -22,6 +23,7 @@ Methods = Mapping[str, Method]
 Problems = Mapping[str, Callable[..., Problem]]
 
 
+@headroom()
 def load(
     source: Source, *, id: str | None = None, methods: Methods | None = None, problems: Problems | None = None
 ) -> Claim:
@@ -34,6 +36,7 @@ def load(
     return sources.one(sources.claims_in(source, Own(methods or {}, problems or {})), id)
 
 
+@headroom()
 def parse(
     text: str, *, id: str | None = None, methods: Methods | None = None, problems: Problems | None = None
 ) -> Claim:
@@ -41,6 +44,7 @@ def parse(
     return sources.one(read(text, own=Own(methods or {}, problems or {})), id)
 
 
+@headroom()
 def check(
     claim: Source,
     *,
@@ -54,6 +58,7 @@ def check(
     return check_claim(sources.pinned(load(claim), pin or {}), budget_for(1, seconds, points, seed, prove))
 
 
+@headroom()
 def evaluate(claim: Source, point: Values, *, digits: int = 50, worst_case: bool = False) -> Evaluation:
     """Run the claim at one point in mpmath. Elements that `point` leaves out follow their recursion.
 
@@ -68,4 +73,5 @@ def assert_holds(claim: Source, point: Values, *, digits: int = 50) -> None:
     __tracebackhide__ = True
     found = evaluate(claim, point, digits=digits)
     if found.status not in (Status.HOLDS, Status.TIE):
-        raise AssertionError(describe_evaluation(found))
+        with headroom():  # a decorator's frame would show in pytest's traceback
+            raise AssertionError(describe_evaluation(found))

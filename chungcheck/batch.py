@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
+from chungcheck.language.limits import headroom
 
 Answer = TypeVar("Answer")
 
@@ -52,6 +53,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
+@headroom()
 def guarded(task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimError:
     try:
         return task(claim)

@@ -1,10 +1,11 @@
 """The command line's options. It imports nothing heavy, so that `--help` is instant."""
 
 import argparse
-import math
 import os
 import sys
 from collections.abc import Callable, Sequence
+
+from chungcheck.options import COUNT, MINUTES, SECONDS, SEED
 
 _EXIT = "Exit status: 0 if every claim is as expected, 1 if one is not, 2 for bad input."
 _FUZZ_EXIT = "Exit status: 1 for an unexpected verdict that no earlier run reported, 2 for bad input, else 0."
@@ -12,15 +13,6 @@ _REPLAY_EXIT = (
     "Exit status: 0 if every saved counterexample is certified, or if the claim holds at the point"
     " that you give; 1 if not; 2 for bad input."
 )
-
-
-def _at_least(least: float, kind: Callable[[str], float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not least <= (value := kind(text)) < math.inf:
-            raise argparse.ArgumentTypeError(f"{text} is not a number of at least {least}")
-        return value
-
-    return number
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -43,18 +35,12 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print one JSON document")
 
     def jobs(sub: argparse.ArgumentParser) -> None:
-        sub.add_argument(
-            "--jobs", type=_at_least(1, int), metavar="N", help="processes; by default, one a core"
-        )
+        sub.add_argument("--jobs", type=COUNT, metavar="N", help="processes; by default, one a core")
 
     def search(sub: argparse.ArgumentParser) -> None:
-        sub.add_argument(
-            "--seconds", type=_at_least(0.001, float), metavar="S", help="search time for each claim"
-        )
-        sub.add_argument("--points", type=_at_least(1, int), metavar="N", help="points to try for each claim")
-        sub.add_argument(
-            "--seed", type=_at_least(0, int), default=0, metavar="N", help="with --points, repeats a run"
-        )
+        sub.add_argument("--seconds", type=SECONDS, metavar="S", help="search time for each claim")
+        sub.add_argument("--points", type=COUNT, metavar="N", help="points to try for each claim")
+        sub.add_argument("--seed", type=SEED, default=0, metavar="N", help="with --points, repeats a run")
         sub.add_argument("--pin", action="append", default=[], metavar="NAME=VALUE", help="fix a variable")
 
     def check(sub: argparse.ArgumentParser) -> None:
@@ -82,9 +68,7 @@ def _parser() -> argparse.ArgumentParser:
 
     def fuzz(sub: argparse.ArgumentParser) -> None:
         sub.add_argument("--store", required=True, metavar="DIR", help="where the campaign is kept")
-        sub.add_argument(
-            "--minutes", type=_at_least(0, float), default=10, metavar="M", help="by default, 10"
-        )
+        sub.add_argument("--minutes", type=MINUTES, default=10, metavar="M", help="by default, 10")
         sub.add_argument("--cluster", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
         sub.add_argument("--summary", metavar="FILE", help="append the summary to FILE, as Markdown")
         sub.add_argument("--verbose", "-v", action="store_true", help="report each slice once it is stored")

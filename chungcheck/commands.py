@@ -14,7 +14,7 @@ from chungcheck.batch import Answer
 from chungcheck.budget import Budget, budget_for
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.reader import read_each
+from chungcheck.language.limits import headroom
 
 if TYPE_CHECKING:
     from chungcheck.result import Result
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _DETAILED = 3  # with more claims than this, only the unexpected ones are given in full
 
 
+@headroom()
 def run(options: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -55,17 +56,21 @@ class _Command:
         self.errors.append(error)
         self.status = 2
 
+    def without_errors(self, answers: Iterable[Answer | ClaimError]) -> list[Answer]:
+        kept = []
+        for answer in answers:
+            if isinstance(answer, ClaimError):
+                self.refuse(answer)
+            else:
+                kept.append(answer)
+        return kept
+
     def claims(self) -> list[Claim]:
         found = [] if self.options.sources else catalogue.claims()
         for source in dict.fromkeys(
             file for given in self.options.sources for file in sources.files_in(given)
         ):
-            try:
-                items = list(read_each(Path(source))) if Path(source).is_file() else []
-                for item in items or sources.claims_in(source):
-                    self.refuse(item) if isinstance(item, ClaimError) else found.append(item)
-            except ClaimError as error:
-                self.refuse(error)
+            found += self.without_errors(sources.each_in(source))
         pins = _assignments(getattr(self.options, "pin", ()))
         return [sources.pinned(claim, pins) for claim in found] if pins else found
 
@@ -77,13 +82,7 @@ class _Command:
             from rich.progress import track
 
             finished = track(finished, "Checking", len(claims), console=Console(stderr=True), transient=True)
-        answers = []
-        for _, answer in sorted(finished, key=lambda pair: pair[0]):
-            if isinstance(answer, ClaimError):
-                self.refuse(answer)
-            else:
-                answers.append(answer)
-        return answers
+        return self.without_errors(answer for _, answer in sorted(finished, key=lambda pair: pair[0]))
 
     def budget(self, claims: list[Claim]) -> Budget:
         options = self.options

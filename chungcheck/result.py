@@ -8,9 +8,10 @@ from typing import Any
 
 from chungcheck.certify import Outcome
 from chungcheck.language.claim import Claim, Key, Statement, Unknown, key_text
+from chungcheck.language.limits import headroom
 from chungcheck.language.links import Link
-from chungcheck.language.points import named
-from chungcheck.language.printing import Printer, number_text
+from chungcheck.language.points import exact_point, named
+from chungcheck.language.printing import Printer
 from chungcheck.language.tree import Node
 from chungcheck.numerics.measure import Reading, Row
 from chungcheck.numerics.run import Point
@@ -168,10 +169,8 @@ class Result:
             return max((reading.ratio for reading in readings if reading.ratio is not None), default=None)
         return self.peaks.overall.value if self.peaks.overall else None
 
+    @headroom()
     def to_json(self) -> dict[str, Any]:
-        def exact(point: Point) -> dict[str, str]:
-            return {name: number_text(value) for name, value in named(self.claim, point).items()}
-
         def line(item: Statement | Unknown | None) -> int | None:
             return item.place.line if item and item.place else None
 
@@ -184,9 +183,9 @@ class Result:
             "seconds": round(self.seconds, 4),
             "points": self.points,
             "found_after": self.found_after and round(self.found_after, 4),
-            "counterexample": found and exact(found.outcome.point),
+            "counterexample": found and exact_point(self.claim, found.outcome.point),
             "broken": found and {"line": line(found.outcome.line), "indices": found.outcome.indices},
-            "worst": self.worst and exact(self.worst.outcome.point),
+            "worst": self.worst and exact_point(self.claim, self.worst.outcome.point),
             "terms": [
                 {
                     "line": line(peak.link.statement),

@@ -11,8 +11,8 @@ from chungcheck.confirm import violation
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.points import Values, named, read_point
-from chungcheck.language.printing import Printer, number_text
+from chungcheck.language.points import Values, exact_point, read_point
+from chungcheck.language.printing import Printer
 from chungcheck.language.reader import read
 from chungcheck.numerics.run import Missing, Point
 from chungcheck.result import Result, Verdict
@@ -25,10 +25,6 @@ class Saved:
     id: str
     point: Values
     claim: Claim | None  # None if the file names the claim, but does not state it
-
-
-def exact_point(claim: Claim, point: Point) -> dict[str, str]:
-    return {name: number_text(value) for name, value in named(claim, point).items()}
 
 
 def document(claim: Claim, point: Point) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Finding the claims that a path, a folder or an id stands for."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,7 +9,7 @@ from chungcheck import catalogue
 from chungcheck.language.claim import Claim, Range
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import Values, read_point
-from chungcheck.language.reader import read_file
+from chungcheck.language.reader import read_each, read_file
 from chungcheck.language.runs import Own
 from chungcheck.language.tree import lift
 
@@ -36,6 +37,15 @@ def claims_in(source: str | Path, own: Own | None = None) -> list[Claim]:
     close = get_close_matches(name, [*catalogue.files(), *map(str, Path().glob("*.claim"))], 1)
     hint = f"did you mean `{close[0]}`?" if close else "`chungcheck list` shows the ids"
     raise ClaimError(f"`{name}` is neither a file nor an id of the catalogue", hint=hint)
+
+
+def each_in(source: str | Path) -> Sequence[Claim | ClaimError]:
+    """As `claims_in`, with its error in the place of each claim that cannot be read."""
+    try:
+        found = list(read_each(Path(source))) if Path(source).is_file() else []
+        return found or claims_in(source)
+    except ClaimError as error:
+        return [error]
 
 
 def claims_under(source: str | Path) -> list[Claim]:

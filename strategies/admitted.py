@@ -17,6 +17,7 @@ from chungcheck.domain.build import DeadEnd, build
 from chungcheck.domain.plan import Plan, plan_of
 from chungcheck.domain.room import HIGHEST, LOWEST, Room, Wish, rounded
 from chungcheck.language.claim import Claim, Key
+from chungcheck.language.limits import headroom
 from chungcheck.language.points import Values, named, read_point
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
@@ -159,6 +160,7 @@ def _scouted(
     return range(longest + 1), []
 
 
+@headroom()
 def points(
     claim: Claim, *, max_horizon: int = 20, fixed: Values | None = None
 ) -> st.SearchStrategy[dict[str, Fraction]]:

@@ -185,7 +185,7 @@ def test_evaluating_a_run_past_the_limit_is_refused():
 
 def test_a_counterexample_may_have_thousands_of_digits():
     result = check("real x > 0; assume x*9e999*9e999*9e999*9e999*9e999 = 7; show x < 0", points=500)
-    assert Fraction(result.to_json()["counterexample"]["x"]) == 7 / Fraction("9e999") ** 5
+    assert result.to_json()["counterexample"]["x"] == f"7/{9**5}" + "0" * (5 * 999)
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [("3", "refuted"), ("1 + log(k + 1)", "survived")])

@@ -1,6 +1,8 @@
 """Input past a limit is refused with the limit's name. Without its guard, each case takes hours or crashes."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -106,3 +108,18 @@ def test_the_manual_states_each_limit():
     page = (Path(__file__).parent.parent / "docs" / "language.md").read_text(encoding="utf-8")
     stated = set(re.findall(r"\d[\d,]*\d", page.partition("## Limits")[2]))
     assert {f"{value:,}" for name, value in vars(limits).items() if name.isupper()} <= stated
+
+
+def test_the_limits_of_python_are_raised_only_while_a_call_lasts():
+    """The deepest claim that may be typed, in a program that keeps Python's default limits."""
+    program = """if 1:
+        import sys, chungcheck
+        before = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+        deep = "abs(" * 190 + "a[k]" + ")" * 190
+        lines = ["claim deep", "sequence a > 0", f"assume a[k+1] = {deep} for k in 0..9", "show a[10] <= 1"]
+        claim = chungcheck.parse("\\n".join(lines))
+        print(chungcheck.check(claim, points=100).to_json()["verdict"], chungcheck.evaluate(claim, {"a[0]": 1}).status)
+        print(before == (sys.getrecursionlimit(), sys.get_int_max_str_digits()))
+    """
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.stdout.split(), done.stderr) == (["refuted", "holds", "True"], "")

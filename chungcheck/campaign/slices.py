@@ -9,6 +9,7 @@ from chungcheck import batch
 from chungcheck.budget import Budget
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
+from chungcheck.language.points import exact_point
 
 if TYPE_CHECKING:
     from chungcheck.result import Result
@@ -58,7 +59,7 @@ def _standing(result: "Result") -> str:
 
 def _harvest(piece: Slice) -> Harvest:
     from chungcheck.checking import check_claim
-    from chungcheck.saved import exact_point, recertified
+    from chungcheck.saved import recertified
 
     again = recertified(piece.claim, piece.saved) if piece.saved is not None else None
     result = again or check_claim(piece.claim, piece.budget)

@@ -8,6 +8,7 @@ from chungcheck.language import limits
 from chungcheck.language.characters import plain_symbols, skeleton
 from chungcheck.language.claim import Claim, Key, key_text
 from chungcheck.language.errors import ClaimError
+from chungcheck.language.printing import number_text
 
 Values = Mapping[str, Fraction | int | float | str]
 
@@ -43,3 +44,7 @@ def named(claim: Claim, point: Mapping[Key, Fraction]) -> dict[str, Fraction]:
     """Variables first, in the order of the file."""
     order = {name: (unknown.sequence, place) for place, (name, unknown) in enumerate(claim.unknowns.items())}
     return {key_text(key): point[key] for key in sorted(point, key=lambda key: (order[key[0]], key[1] or 0))}
+
+
+def exact_point(claim: Claim, point: Mapping[Key, Fraction]) -> dict[str, str]:
+    return {name: number_text(value) for name, value in named(claim, point).items()}

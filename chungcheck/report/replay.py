@@ -9,7 +9,7 @@ from chungcheck.certify import Status, certify
 from chungcheck.evaluation import evaluate
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.points import Values, read_point
+from chungcheck.language.points import Values, exact_point, read_point
 from chungcheck.report.terminal import describe, describe_evaluation
 
 _BITS = 256
@@ -32,7 +32,7 @@ def replay_point(claim: Claim, values: Values) -> Replay:
     else:
         found = replace(evaluate(claim, point, _BITS), outcome=certify(claim, point))
         status, ratio, text = found.status, found.ratio, describe_evaluation(found)
-    record = {"id": claim.id, "status": str(status), "ratio": ratio, "point": saved.exact_point(claim, point)}
+    record = {"id": claim.id, "status": str(status), "ratio": ratio, "point": exact_point(claim, point)}
     return Replay(status in (Status.HOLDS, Status.TIE), text, record)
 
 

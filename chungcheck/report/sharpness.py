@@ -6,7 +6,7 @@ from typing import Any
 
 from chungcheck.domain.room import rounded
 from chungcheck.language.claim import Claim
-from chungcheck.language.points import named
+from chungcheck.language.points import exact_point
 from chungcheck.language.printing import number_text
 from chungcheck.report.markup import markdown_table
 from chungcheck.report.terminal import block, describe
@@ -88,12 +88,12 @@ def sharpening_json(found: Sharpening) -> dict[str, Any]:
         return None if value is None else number_text(value)
 
     def record(one: Boundary) -> dict[str, Any]:
-        point = one.counterexample and named(found.result.claim, one.counterexample.point)
+        point = one.counterexample and exact_point(found.result.claim, one.counterexample.point)
         values = {"stated": one.dial.stated, "best": one.best, "false_at": one.beyond}
         return {
             "name": one.dial.name,
             **{name: exact(value) for name, value in values.items()},
-            "counterexample": point and {name: exact(value) for name, value in point.items()},
+            "counterexample": point,
         }
 
     return {
