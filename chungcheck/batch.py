@@ -74,7 +74,8 @@ def each(
         yield from ((number, guarded(task, claim)) for number, claim in enumerate(claims))
         return
     lost = []
-    with pool(min(jobs, len(claims))) as workers:
+    workers = pool(min(jobs, len(claims)))
+    try:
         with starting_quietly():
             futures = {workers.submit(guarded, task, claim): number for number, claim in enumerate(claims)}
         for future in as_completed(futures):
@@ -82,6 +83,8 @@ def each(
                 yield futures[future], future.result()
             except BrokenProcessPool:
                 lost.append(futures[future])
+    finally:  # `with` would go on through all the claims after an interruption
+        workers.shutdown(cancel_futures=True)
     for number in lost:  # alone this time, to tell which one ends its process
         with pool(1) as worker:
             try:

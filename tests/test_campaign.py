@@ -193,6 +193,28 @@ def test_a_damaged_or_newer_store_is_refused_and_left_untouched(fuzz, tmp_path, 
     assert {path.name: path.read_bytes() for path in (tmp_path / "store").iterdir()} == {FILE: data}
 
 
+def test_records_without_their_claim_are_refused(fuzz, tmp_path):
+    fuzz(TRUE)
+    with closing(sqlite3.connect(tmp_path / "store" / FILE)) as db, db:
+        db.execute("DELETE FROM claims")
+    status, error = fuzz(FALSE)
+    assert status == 2
+    assert "records of a claim that it does not have" in error
+
+
+def test_a_first_commit_that_was_cut_short_is_undone(fuzz, tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE, isolation_level=None)) as db:
+        db.execute("PRAGMA cache_size = 1")  # so that later pages reach the file before its header does
+        db.execute("BEGIN")
+        db.execute("CREATE TABLE unfinished AS SELECT zeroblob(500000)")
+        (tmp_path / "store").mkdir()
+        for name in (FILE, f"{FILE}-journal"):
+            shutil.copy(tmp_path / name, tmp_path / "store")
+    assert (tmp_path / "store" / FILE).read_bytes()[:100] == bytes(100)
+    status, summary = fuzz(TRUE)
+    assert (status, summary["campaign"]["runs"]) == (0, 1)
+
+
 @contextmanager
 def started(*command):
     """In a process group of its own, as in a terminal."""

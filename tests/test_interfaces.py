@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
+from chungcheck import batch
 from chungcheck.cli import main
 
 TRUE = "claim good\nreal x > 0\nshow 2*x <= x^2 + 1\n"
@@ -116,3 +118,30 @@ def test_pytest_reports_a_typing_error_without_a_traceback(pytester):
 def test_a_mistake_in_one_claim_leaves_the_others_of_its_file(run):
     status, out, err = run("claim fine\nshow 1 > 0\nclaim bad\nshow 2x > 0\n", "--points", "100")
     assert (status, "fine: survived" in out, "error" in err) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "option", ["--claim-seconds=0", "--claim-seconds=inf", "--claim-points=0", "--claim-seed=-1"]
+)
+def test_pytest_refuses_a_bad_budget_before_any_test(pytester, option):
+    result = pytester.runpytest(option)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*is not a number of at least*"])
+
+
+def test_pytest_does_not_pass_over_a_file_without_a_claim(pytester):
+    pytester.makefile(".claim", lemma="# to do")
+    pytester.runpytest_subprocess().stdout.fnmatch_lines(["*has no claim in it*"])
+
+
+def touch(path):
+    path.touch()
+    time.sleep(0.1)
+
+
+def test_an_interrupted_batch_drops_the_claims_that_wait(tmp_path):
+    answers = batch.each(touch, [tmp_path / str(number) for number in range(200)], jobs=2)
+    next(answers)
+    with pytest.raises(KeyboardInterrupt):
+        answers.throw(KeyboardInterrupt)
+    assert len([*tmp_path.iterdir()]) < 200

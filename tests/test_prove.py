@@ -1,3 +1,5 @@
+import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -5,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -150,3 +153,26 @@ def test_a_time_out_leaves_survived():
 def test_a_plain_check_does_not_import_the_solver():
     code = "import chungcheck, sys; chungcheck.check('ex-2.2', points=500); sys.exit('z3' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_ctrl_c_ends_the_prover_quietly():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-m", "chungcheck.prove"], stdin=pipe, stderr=pipe) as prover:
+        prover.stdin.write(
+            pickle.dumps(bytes(10**6))[:-100]
+        )  # more than a pipe holds, so it has started to read
+        prover.stdin.flush()
+        prover.send_signal(signal.SIGINT)
+        assert (prover.stderr.read(), prover.wait()) == (b"", -signal.SIGINT)
+
+
+def test_z3_leaves_ctrl_c_to_the_process(monkeypatch):
+    options, set_option = {}, z3.Solver.set
+
+    def recorded(solver, name, value):
+        options[name] = value
+        set_option(solver, name, value)
+
+    monkeypatch.setattr(z3.Solver, "set", recorded)
+    assert is_proved(claim("real x, y; show x^2 + y^2 + 1 > x*y"), AMPLE)
+    assert options["ctrl_c"] is False

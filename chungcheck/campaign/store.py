@@ -89,7 +89,8 @@ class Store:
             return
         with self.path.open("rb") as file:
             header = file.read(100)
-        if not header:  # a kill came before the first commit
+        # The first commit was cut short: before it wrote, or with a journal from which SQLite undoes it.
+        if not header or (not any(header) and self.path.with_name(f"{FILE}-journal").exists()):
             return
         if not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:72]) != _APPLICATION:
             raise self._refusal("its header is wrong")
@@ -108,6 +109,8 @@ class Store:
                     db.execute(statement)
             if (problem := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                 raise self._refusal(" ".join(problem.split()))
+            if db.execute("PRAGMA foreign_key_check").fetchall():  # the next new claim would inherit them
+                raise self._refusal("it has records of a claim that it does not have")
             # Damage inside a record gets past SQLite's check, and must be met before anything is written.
             for (key,) in db.execute("SELECT key FROM claims").fetchall():
                 self._history(key)

@@ -26,6 +26,7 @@ def solve(formulas: Sequence[Formula], seconds: float) -> Model | bool:
     for number in count():
         solver = _tactic(number).solver()
         solver.set("timeout", _FIRST_MILLISECONDS + 4 * number)
+        solver.set("ctrl_c", False)  # it would answer `unknown`, and the next try would start
         solver.from_string(text)
         answer = solver.check()
         if answer == z3.sat:
