@@ -1,7 +1,9 @@
 """How long a search may go on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from chungcheck.language.errors import ClaimError
 
 PROVING = 10.0
 _OVERTIME, _OVERTIME_SHARE = 0.8, 0.15  # so that the seconds that were asked for hold within 1 s or 20%
@@ -25,7 +27,10 @@ class Budget:
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0):
-            raise ValueError("seconds must be above 0, points at least 1, and the seed not negative")
+            raise ClaimError("seconds must be above 0, points at least 1, and the seed not negative")
+
+    def part(self, share: float) -> "Budget":
+        return replace(self, seconds=self.seconds * share, points=max(self.points * share, 1))
 
 
 def budget_for(

@@ -128,9 +128,10 @@ class _Command:
     def do_report(self) -> None:
         from chungcheck.report import terminal
         from chungcheck.report.contents import Contents
-        from chungcheck.report.dossier import Fuzzed, compile_dossier
+        from chungcheck.report.dossier import compile_dossier
         from chungcheck.report.files import files_of
         from chungcheck.report.folder import Folder
+        from chungcheck.report.fuzzed import Fuzzed
 
         options, claims = self.options, self.claims()
         if not claims:

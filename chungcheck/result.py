@@ -27,6 +27,9 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
     UNDECIDED = "undecided"
 
+    def passes(self, claim: Claim) -> bool:
+        return self in ((claim.expect,) if claim.expect else (Verdict.SURVIVED, Verdict.PROVED))
+
 
 @dataclass(frozen=True)
 class Violation:
@@ -154,9 +157,12 @@ class Result:
 
     @property
     def as_expected(self) -> bool:
-        return self.verdict in (
-            (self.claim.expect,) if self.claim.expect else (Verdict.SURVIVED, Verdict.PROVED)
-        )
+        return self.verdict.passes(self.claim)
+
+    @property
+    def longest(self) -> float:
+        """The largest horizon that was admitted, or 0."""
+        return self.ranges.get((self.horizon, None), (0, 0))[1]
 
     @property
     def counterexample(self) -> dict[str, Fraction] | None:

@@ -75,4 +75,4 @@ def pinned(claim: Claim, values: Values) -> Claim:
         raise ClaimError("only a variable can be pinned", hint="write `assume a[0] = 1` in the file")
     boxes = {name: Range(lift(value), lift(value), False, False) for (name, _), value in point.items()}
     known = tuple(other for other in claim.known if point.items() <= dict(other).items())
-    return replace(claim, search=tuple((dict(claim.search) | boxes).items()), known=known)
+    return replace(claim.searched_in(boxes), known=known)

@@ -20,7 +20,7 @@ import pytest
 
 import chungcheck
 from chungcheck.campaign import night
-from chungcheck.campaign.run import ERROR_LEVEL, Campaign
+from chungcheck.campaign.schedule import ERROR_LEVEL, Campaign
 from chungcheck.campaign.slices import Harvest, run_slice
 from chungcheck.campaign.store import FILE, Store
 from chungcheck.cli import main

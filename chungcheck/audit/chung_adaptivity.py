@@ -3,7 +3,7 @@
 import numpy as np
 
 from chungcheck.audit.exhibit import Exhibit
-from chungcheck.audit.worst_case import STEPS, THETAS, best_p, exponent, simulate, slope
+from chungcheck.audit.simulation import STEPS, THETAS, best_p, exponent, simulate, slope
 
 _HORIZONS = np.array([2.5e5, 5e5])
 _THETA = np.array([*THETAS.values()])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from chungcheck.audit.exhibit import Exhibit
-from chungcheck.audit.worst_case import THETAS, best_p, exponent, simulate, slope
+from chungcheck.audit.simulation import THETAS, best_p, exponent, simulate, slope
 from chungcheck.rates.ladder import horizons_to
 
 if TYPE_CHECKING:

@@ -7,13 +7,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
-from chungcheck.campaign.run import Campaign, Entrant
+from chungcheck.campaign.schedule import Campaign, Entrant
 from chungcheck.campaign.store import Store
 from chungcheck.campaign.summary import Summary
 from chungcheck.campaign.workers import Cluster, Local, Workers
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
-from chungcheck.result import Result, Verdict
 
 _PROGRESS = 60  # seconds between two lines of progress
 
@@ -55,7 +54,7 @@ class Night:
     def _progress(self, campaign: Campaign, entrant: Entrant, started: float) -> None:
         """All that is said here is in the store already."""
         history, now = entrant.history, time.monotonic()
-        surprise = not Result(entrant.claim, Verdict(str(history.verdict))).as_expected
+        surprise = not entrant.as_expected
         if self.verbose or (surprise and history.verdict == "refuted"):
             print(f"{entrant.claim.id}: {history.verdict}, {history.points:,} points in all", file=sys.stderr)
         if now - self._spoke >= _PROGRESS:

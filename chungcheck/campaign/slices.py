@@ -88,6 +88,6 @@ def _harvest(piece: Slice) -> Harvest:
             }
             for name, entry, peak in gauges()
         },
-        float(result.ranges.get((result.horizon, None), (0, 0))[1]),
+        float(result.longest),
         piece.saved is not None and again is None,
     )

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from chungcheck.campaign.run import ERROR_LEVEL, Campaign, Entrant
+from chungcheck.campaign.schedule import ERROR_LEVEL, Campaign, Entrant
 from chungcheck.campaign.slices import Json
 from chungcheck.campaign.store import FORMAT, has_moved
 from chungcheck.report.markup import markdown_table, markdown_text
 from chungcheck.report.terminal import table
-from chungcheck.report.words import ratio_text
-from chungcheck.result import Result, Verdict
+from chungcheck.report.words import horizon_text, ratio_text
 
 _HEADS = ("claim", "verdict", "tightness", "largest K", "points")
 _LISTED = 100  # values of a best point; a longer one stays in the store
@@ -25,8 +24,8 @@ class Summary:
         self.entrants = [entrant for entrant in campaign.entrants if not entrant.owed]
         self.results = [_record(entrant) for entrant in self.entrants]
         pairs = list(zip(self.entrants, self.results, strict=True))
-        self.unexpected = [record["id"] for entrant, record in pairs if not _as_expected(entrant)]
-        self.alarms = [record["id"] for e, record in pairs if not _as_expected(e) and _is_new_verdict(e)]
+        self.unexpected = [record["id"] for entrant, record in pairs if not entrant.as_expected]
+        self.alarms = [record["id"] for e, record in pairs if not e.as_expected and _is_new_verdict(e)]
         self.news = [f"{record['id']}: {text}" for e, record in pairs for text in _news(e, record)]
 
     def mark_as_told(self) -> None:
@@ -70,7 +69,7 @@ class Summary:
                 record["id"],
                 record["verdict"],
                 ratio_text(record["tightness"]),
-                f"{record['longest']:,.0f}" if record["longest"] else "",
+                horizon_text(record["longest"]),
                 f"{record['points']:,}",
             )
             for record in self.results
@@ -87,10 +86,6 @@ class Summary:
         if old := [id for id in self.unexpected if id not in self.alarms]:
             yield f"Still not as expected: {', '.join(old)}."
         yield "New since the last run:" if self.news else "Nothing is new since the last run."
-
-
-def _as_expected(entrant: Entrant) -> bool:
-    return Result(entrant.claim, Verdict(str(entrant.history.verdict))).as_expected
 
 
 def _is_new_verdict(entrant: Entrant) -> bool:
@@ -127,9 +122,9 @@ def _news(entrant: Entrant, record: Json) -> Iterator[str]:
     told, verdict = entrant.before.announced, record["verdict"]
     if not told and entrant.history.restarted:
         yield "its meaning changed, so it started afresh"
-    if _is_new_verdict(entrant) and (told or verdict != "survived" or not _as_expected(entrant)):
+    if _is_new_verdict(entrant) and (told or verdict != "survived" or not entrant.as_expected):
         text = f"{told['verdict']}, now {verdict}" if told and told["verdict"] != verdict else verdict
-        text += " (as expected)" if _as_expected(entrant) else " (NOT AS EXPECTED)"
+        text += " (as expected)" if entrant.as_expected else " (NOT AS EXPECTED)"
         obstacle = record.get("obstacle", {}) if verdict == "undecided" else {}
         text += f": {obstacle['reason']}" if obstacle else ""
         values = record["counterexample"] or obstacle.get("point", {})

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -87,12 +87,15 @@ class Statement:
         return [self.condition, *(end for loop in self.loops for end in (loop.first, loop.last))]
 
 
+Item = Unknown | Let | Statement
+
+
 @dataclass(frozen=True)
 class Claim:
     """For all values of the unknowns, if every assumption holds, then every show holds."""
 
     id: str
-    body: tuple[Unknown | Let | Statement, ...]
+    body: tuple[Item, ...]
     title: str = ""
     source: str = ""
     notes: tuple[str, ...] = ()
@@ -133,6 +136,14 @@ class Claim:
     @cached_property
     def sampled(self) -> bool:
         return any(unknown.random for unknown in self.unknowns.values())
+
+    def showing(self, *shows: Statement) -> Claim:
+        """With the same hypotheses and other conclusions. What was known of it no longer applies."""
+        kept = (item for item in self.body if not isinstance(item, Statement) or item.keyword == "assume")
+        return replace(self, body=(*kept, *shows), known=(), expect=None)
+
+    def searched_in(self, boxes: Mapping[str, Range]) -> Claim:
+        return replace(self, search=tuple({**dict(self.search), **boxes}.items()))
 
     def _statements(self, keyword: str) -> Iterator[Statement]:
         return (item for item in self.body if isinstance(item, Statement) and item.keyword == keyword)

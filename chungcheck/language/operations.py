@@ -54,4 +54,5 @@ OPERATIONS = {
 
 # The name of a fold in a claim file, and the operation that it repeats.
 FOLDS = {"sum": "add", "prod": "mul", "min": "min", "max": "max"}
+FOLD_NAMES = {kind: name for name, kind in FOLDS.items()}
 EMPTY_FOLD = {"add": 0, "mul": 1}

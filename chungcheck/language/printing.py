@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 
-from chungcheck.language.claim import Claim, Let, Loop, Range, Statement, Unknown, key_text
+from chungcheck.language.claim import Claim, Item, Let, Loop, Range, Unknown, key_text
 from chungcheck.language.expand import Expander
-from chungcheck.language.operations import FOLDS, OPERATIONS
+from chungcheck.language.operations import FOLD_NAMES, OPERATIONS
 from chungcheck.language.tree import COMPARISONS, Node, conjuncts, substitute, walk
 
 _LOGIC = {"implies": 1, "or": 2, "and": 3, "not": 4}
 _COMPARISON, _SUM, _PRODUCT, _SIGN, _ATOM = 5, 6, 7, 8, 10
-_FOLD_NAMES = {kind: name for name, kind in FOLDS.items()}
 
 
 def decimal_text(value: Fraction) -> str | None:
@@ -66,10 +65,10 @@ class Printer:
             return f"{name}[{show(args[0])}]", _ATOM
         if op == "fold":
             loop = self.loop(Loop(name, args[0], args[1]))
-            return f"{_FOLD_NAMES[node.kind]}({show(args[2])} {loop})", _ATOM
+            return f"{FOLD_NAMES[node.kind]}({show(args[2])} {loop})", _ATOM
         if op == "if":
             return f"if {show(args[0])} then {show(args[1], _SUM)} else {show(args[2])}", _COMPARISON
-        if links := _chain(node):
+        if links := chain_links(node):
             rest = "".join(f" {link.op} {show(link.args[1], _SUM)}" for link in links)
             return show(links[0].args[0], _SUM) + rest, _COMPARISON
         if op == "not":
@@ -83,8 +82,7 @@ class Printer:
             left, right = (level + 1, level) if op in ("pow", "implies") else (level, level + 1)
             space = "" if op in ("mul", "div", "pow") else " "
             return f"{show(args[0], left)}{space}{symbol}{space}{show(args[1], right)}", level
-        while op in ("min", "max") and args[0].op == op:
-            args = (*args[0].args, *args[1:])
+        args = listed_arguments(node)
         name = name or op
         return f"{name}({', '.join(map(show, args))})" if args else name, _ATOM
 
@@ -100,7 +98,7 @@ class Printer:
             return f"{'>' if bounds.low_open else '>='} {low}"
         return f"{'<' if bounds.high_open else '<='} {high}" if high else ""
 
-    def line(self, item: Unknown | Let | Statement) -> str:
+    def line(self, item: Item) -> str:
         if isinstance(item, Unknown):
             kind = "integer" if item.integer else "" if item.sequence else "real"
             words = [
@@ -141,11 +139,19 @@ class Printer:
         return "\n".join([*lines, f"expect {claim.expect}"] if claim.expect else lines) + "\n"
 
 
-def _chain(node: Node) -> list[Node]:
+def chain_links(node: Node) -> list[Node]:
     """The links of `a < b <= c`, or nothing if this is not how the node reads."""
     if node.op in COMPARISONS:
         return [node]
     if node.op != "and" or node.args[1].op not in COMPARISONS:
         return []
-    links = _chain(node.args[0])
+    links = chain_links(node.args[0])
     return conjuncts(node) if links and links[-1].args[1] is node.args[1].args[0] else []
+
+
+def listed_arguments(node: Node) -> tuple[Node, ...]:
+    """Those of `max(a, b, c)`, which the reader nests."""
+    args = node.args
+    while node.op in ("min", "max") and args[0].op == node.op:
+        args = (*args[0].args, *args[1:])
+    return args

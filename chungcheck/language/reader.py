@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Token
 
-from chungcheck.language.claim import Claim, Key, Let, Range, Statement, Unknown, key_text
+from chungcheck.language.claim import Claim, Item, Key, Let, Range, Statement, Unknown, key_text
 from chungcheck.language.constants import constant
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expressions import RELATIONS, Expressions
@@ -18,6 +18,7 @@ from chungcheck.language.runs import Own, Runs
 from chungcheck.language.sections import Section, read_text, sections
 from chungcheck.language.syntax import Syntax, parse
 from chungcheck.language.tree import ONE, ZERO, Node, walk
+from chungcheck.language.usage import used_names
 
 EXPECTATIONS = ("refuted", "doubted", "vacuous")
 
@@ -46,7 +47,7 @@ class _Reader:
     def __init__(self, section: Section, own: Own) -> None:
         self.section = section
         self.names = Names()
-        self.body: list[Unknown | Let | Statement] = []
+        self.body: list[Item] = []
         self.prose: dict[str, list[str]] = {keyword: [] for keyword in PROSE}
         self.expect: str | None = None
         self.search: dict[str, Range] = {}
@@ -115,7 +116,7 @@ class _Reader:
             self.names.declare(unknown, place)
             self.body.append(unknown)
 
-    def _generated(self, line: Line, item: Unknown | Let | Statement) -> None:
+    def _generated(self, line: Line, item: Item) -> None:
         """One of the lines that a `problem`, a `run` or `draws` stands for."""
         self.sizes.check(item, line.at(), "take fewer components, dimensions or steps")
         if not isinstance(item, Statement):
@@ -233,16 +234,9 @@ class _Reader:
         self.known.append(tuple(point.items()))
 
     def _unused(self, claim: Claim) -> list[str]:
-        roots = [node for item in claim.body if isinstance(item, Statement) for node in item.nodes]
-        used: set[str] = set()
-        while roots:
-            fresh = {node.name for node in walk(*roots) if node.op in ("var", "element", "call")} - used
-            used |= fresh
-            roots = [claim.lets[name].body for name in fresh if name in claim.lets]
-            roots += [
-                end for name in fresh if name in claim.unknowns for end in claim.unknowns[name].range.ends
-            ]
-        used |= {name.rstrip("'") for name in used} | self.generated
+        used = (
+            used_names(claim, (item for item in claim.body if isinstance(item, Statement))) | self.generated
+        )
         # A name that several claims share need not serve each of them.
         here = self.section.place
         return [

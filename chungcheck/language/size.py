@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from chungcheck.language import limits
-from chungcheck.language.claim import Let, Statement, Unknown
+from chungcheck.language.claim import Item, Let, Statement, Unknown
 from chungcheck.language.constants import constant
 from chungcheck.language.errors import ClaimError, Place
 from chungcheck.language.tree import Node, fold
@@ -31,7 +31,7 @@ class Sizes:
         self._known: dict[tuple[object, ...], _Size] = {}
         self._total = 0
 
-    def check(self, item: Unknown | Let | Statement, place: Place, hint: str = "") -> None:
+    def check(self, item: Item, place: Place, hint: str = "") -> None:
         if isinstance(item, Statement):
             root = item.condition
             for loop in reversed(item.loops):

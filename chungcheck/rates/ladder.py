@@ -10,7 +10,7 @@ import numpy as np
 from chungcheck.budget import OutOfTime
 from chungcheck.domain.plan import Plan, plan_of
 from chungcheck.domain.scalars import Scalar
-from chungcheck.language.claim import Claim, Key, Statement
+from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
 from chungcheck.screen.cube import SETTINGS, TABLE_REST, smaller
@@ -204,11 +204,10 @@ class Ladder:
 
 def _comparing_rates(claim: Claim) -> Claim:
     """With `E <= R` as a show for each rate and no other show, so that its plan covers what they read."""
-    body = [item for item in claim.body if not (isinstance(item, Statement) and item.keyword != "assume")]
     shows = [
         replace(rate, keyword="show", condition=apply("<=", *rate.condition.args)) for rate in claim.rates
     ]
-    return replace(claim, body=(*body, *shows), known=())
+    return claim.showing(*shows)
 
 
 def _growing(plan: Plan) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 
 from chungcheck import saved
 from chungcheck.meaning import meaning
-from chungcheck.report.contents import LEGEND, Contents, Entry
+from chungcheck.report.contents import LEGEND, Contents
+from chungcheck.report.entry import Entry
 from chungcheck.report.markup import csv_table, latex_table
 from chungcheck.report.notation import Latex, MathML
 from chungcheck.report.plots import figure_png

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from chungcheck.language.claim import Statement
 from chungcheck.language.printing import number_text
-from chungcheck.report.contents import Entry
+from chungcheck.report.entry import Entry
 from chungcheck.report.markup import latex_text
 from chungcheck.report.notation import Latex
 from chungcheck.report.rendering import render

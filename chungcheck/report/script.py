@@ -15,15 +15,15 @@ from fractions import Fraction
 from chungcheck.certify.judge import Judge
 from chungcheck.certify.mean_value import MeanValueRun
 from chungcheck.language.claim import Claim, Loop, Statement, Unknown
-from chungcheck.language.operations import FOLDS, OPERATIONS
+from chungcheck.language.operations import FOLD_NAMES, OPERATIONS
 from chungcheck.language.printing import Printer, number_text
 from chungcheck.language.tree import COMPARISONS, Node, local
+from chungcheck.language.usage import used_lets
 from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.run import recursions
 from chungcheck.report.markup import printable
 from chungcheck.report.rendering import render
-from chungcheck.report.usage import used_lets
-from chungcheck.report.words import indices_text
+from chungcheck.report.words import at_text
 from chungcheck.result import Violation
 
 _HELPERS = {
@@ -42,7 +42,6 @@ _RESERVED = {*keyword.kwlist, *dir(builtins), *_HELPERS, *_TEMPLATE.split()}
 _IF, _OR, _AND, _NOT, _COMPARISON, _ATOM = 0, 2, 3, 4, 5, 10  # arithmetic binds as in OPERATIONS
 _SHORT = 5000  # elements
 _PYTHON = {"=": "==", "^": "**"}
-_FOLD_NAMES = {kind: name for name, kind in FOLDS.items()}
 
 
 def script(claim: Claim, found: Violation) -> str:
@@ -65,7 +64,7 @@ class _Writer:
     def text(self) -> str:
         claim, show = self.claim, self.found.outcome.line
         assert isinstance(show, Statement)
-        lets = used_lets(claim, [*claim.unknowns.values(), *claim.assumptions, show])
+        lets = used_lets(claim, [show])
         definitions = [
             f"def {self.name(let.name)}({', '.join(map(self.name, let.parameters))}): return {self.real(let.body)}"
             for let in lets
@@ -178,7 +177,7 @@ class _Writer:
             yield f"    left, right = {self.real(link.args[0])}, {self.real(link.args[1])}"
         test = f"left {_PYTHON.get(link.op, link.op)} right" if link is outcome.link and sides else None
         yield f'    require(not ({test or self.code(show.condition)}), "the conclusion holds")'
-        at = f" at {indices_text(outcome.indices)}" if outcome.indices else ""
+        at = at_text(outcome.indices)
         yield f"    print({f'The conclusion is false{at}:'!r}, {_brief(self.printer.expression(outcome.link or link))})"
         if sides:
             digits = 10 - math.floor(math.log10(abs(reading.margin))) if reading and reading.margin else 20
@@ -226,7 +225,7 @@ class _Writer:
                 return f"{self.name(node.name)}({', '.join(map(self.real, args))})", _ATOM
             case "fold":
                 loop = self.loops((Loop(node.name, *args[:2]),))
-                return f"{_FOLD_NAMES[node.kind]}({code(args[2])} {loop})", _ATOM
+                return f"{FOLD_NAMES[node.kind]}({code(args[2])} {loop})", _ATOM
             case "if":
                 return f"{code(args[1], _OR)} if {code(args[0], _OR)} else {code(args[2])}", _IF
             case "implies":

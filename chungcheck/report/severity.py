@@ -53,12 +53,7 @@ class _Probe:
         self.seen, self.growing = 0.0, False  # the largest ratio of the longer runs, and whether it rises
 
     def _with_show(self, condition: Node) -> Claim:
-        kept = [
-            item for item in self.claim.body if not isinstance(item, Statement) or item.keyword == "assume"
-        ]
-        return replace(
-            self.claim, body=(*kept, replace(self.show, condition=condition)), known=(), expect=None
-        )
+        return self.claim.showing(replace(self.show, condition=condition))
 
     def _search(self, weaker: Claim) -> Outcome | bool:
         """A counterexample to both claims; else whether the weaker one survived."""
@@ -94,7 +89,7 @@ class _Probe:
         if self._horizon(longer) >= horizon and self._breaks_the_claim(longer):
             return longer
         box = Range(lift(horizon), lift(2 * horizon), False, False)
-        found = self._search(replace(weaker, search=tuple((dict(weaker.search) | {self.name: box}).items())))
+        found = self._search(weaker.searched_in({self.name: box}))
         return found if isinstance(found, bool) else self._horizon(found) >= horizon and found
 
     def lasting(self) -> Iterator[str]:

@@ -16,7 +16,9 @@ from chungcheck.language.printing import Printer
 from chungcheck.language.tree import conjuncts
 from chungcheck.numerics.measure import Reading, links_of
 from chungcheck.report.words import (
+    at_text,
     drift_text,
+    horizon_text,
     indices_text,
     peak_text,
     point_text,
@@ -24,6 +26,7 @@ from chungcheck.report.words import (
     ratio_text,
     short,
     sides_text,
+    where_text,
 )
 from chungcheck.result import RateReading, Result, Trend, Verdict, Violation
 
@@ -43,13 +46,12 @@ def table(rows: Iterable[Sequence[object]], heads: Sequence[str] = ()) -> str:
 def summary_row(result: Result) -> list[str]:
     expected = f"expected {result.claim.expect}" if result.claim.expect else "unexpected"
     note = ("as expected" if result.claim.expect else "") if result.as_expected else expected.upper()
-    longest = result.ranges.get((result.horizon, None))
     return [
         result.claim.id,
         f"{result.verdict} ({note})" if note else str(result.verdict),
         ratio_text(result.tightness),
         " ".join([*(peak_text(peak) for _, peak in result.peaks.terms), *map(drift_text, result.rates)][:4]),
-        f"{longest[1]:,.0f}" if longest else "",
+        horizon_text(result.longest),
         f"{result.points:,}",
         f"{result.seconds:.2f}",
     ]
@@ -112,7 +114,7 @@ def describe(result: Result) -> str:
 def _outcome(claim: Claim, outcome: Outcome, reading: Reading | None = None) -> Iterator[str]:
     if outcome.line:
         yield _line(claim, outcome.line)
-    at = f" at {indices_text(outcome.indices)}" if outcome.indices else ""
+    at = at_text(outcome.indices)
     if outcome.link and isinstance(outcome.line, Statement):
         chained = len(conjuncts(outcome.line.condition)) > 1
         yield f"Its link {Printer(claim).expression(outcome.link)} fails{at}" if chained else f"It fails{at}"
@@ -150,8 +152,7 @@ def _violation(claim: Claim, found: Violation) -> Iterator[str]:
 
 def _survival(result: Result) -> Iterator[str]:
     claim, peaks = result.claim, result.peaks
-    longest = result.ranges.get((result.horizon, None))
-    reach = f", with {result.horizon} up to {longest[1]:,.0f}" if longest else ""
+    reach = f", with {result.horizon} up to {result.longest:,.0f}" if result.longest else ""
     ties = f" {result.ties:,} of the points that were checked exactly had a tie." * bool(result.ties)
     yield f"{result.points:,} admitted points in {result.seconds:.1f} s{reach}.{ties}"
     if result.ranges:
@@ -165,11 +166,8 @@ def _survival(result: Result) -> Iterator[str]:
             if len(links_of(claim)) > 1 and peak.link.statement and peak.link.statement.place
             else ""
         )
-        where = ", ".join(
-            filter(None, [indices_text(peak.indices), point_text(claim, peak.point, exact=False)])
-        )
         yield f"Tightness {peak_text(peak)} for {textwrap.shorten(name, 90, placeholder=' ...')}{line}"
-        yield f"    at {where}"
+        yield f"    at {where_text(claim, peak)}"
     if peaks.bands:
         rows = [(f"{low:,} to {high:,}", peak_text(peak)) for (low, high), peak in peaks.bands.items()]
         yield table(rows, (result.horizon, "tightness"))

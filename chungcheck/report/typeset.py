@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from chungcheck.language.claim import Claim, Key, Let, Loop, Range, Statement, Unknown
-from chungcheck.language.printing import decimal_text
+from chungcheck.language.claim import Claim, Item, Key, Let, Loop, Range, Statement, Unknown
+from chungcheck.language.printing import chain_links, decimal_text, listed_arguments
 from chungcheck.language.tree import COMPARISONS, Node, walk
+from chungcheck.language.usage import formulas_of, used_lets
 from chungcheck.report.notation import Notation
-from chungcheck.report.usage import formulas_of, used_lets
 
 _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _FOLD, _PRODUCT, _POWER, _ATOM = range(1, 11)
 _LOGIC = {"implies": _IMPLIES, "or": _OR, "and": _AND}
@@ -48,8 +48,8 @@ class Typesetter:
         alike: dict[object, list[Unknown]] = {}
         for unknown in claim.unknowns.values():
             alike.setdefault(replace(unknown, name=""), []).append(unknown)
-        used = used_lets(claim, [*claim.unknowns.values(), *claim.assumptions, *shows])
-        parts: list[tuple[str, list[tuple[Unknown | Let | Statement, ...]]]] = [
+        used = used_lets(claim, shows)
+        parts: list[tuple[str, list[tuple[Item, ...]]]] = [
             ("For all", [tuple(group) for group in alike.values()]),
             ("with", [(let,) for let in used if not let.name.endswith("'")]),
             ("if", [(assumption,) for assumption in claim.assumptions]),
@@ -72,7 +72,7 @@ class Typesetter:
         name = self._name(key[0], "" if key[1] is None else self.out.number(str(key[1])))
         return self.out.line([self.out.row(name, self._sign("="), self._number(text))])
 
-    def _items(self, items: tuple[Unknown | Let | Statement, ...]) -> list[str]:
+    def _items(self, items: tuple[Item, ...]) -> list[str]:
         out, item = self.out, items[0]
         if isinstance(item, Unknown):
             index = out.name("k" if "k" not in self.claim.unknowns else "·") if item.sequence else ""
@@ -170,11 +170,9 @@ class Typesetter:
                 return out.cases(list(self._cases(node)))
             case _ if _level(node) <= _SUM:
                 return out.row(*self._pieces(node))
-        while op in ("min", "max") and args[0].op == op:
-            args = (*args[0].args, *args[1:])
         name = out.scripts(out.function("log"), out.number("2")) if op == "log2" else out.function(op)
         left, right = "{}" if op in ("min", "max") else "()"
-        return out.row(name, out.fenced(left, self._list([*map(math, args)]), right))
+        return out.row(name, out.fenced(left, self._list([*map(math, listed_arguments(node))]), right))
 
     def _product(self, left: Node, right: Node) -> str:
         # `a/b*c` with a slash would read as a/(b c).
@@ -265,14 +263,11 @@ def _split(name: str) -> tuple[str, str]:
 
 def _level(node: Node) -> int:
     """How tightly it binds, once it is typeset."""
-    op, args = node.op, node.args
+    op = node.op
     if op == "num":
         text = decimal_text(node.value)
         return _SUM if node.value < 0 else _PRODUCT if not text or "e" in text else _ATOM
-    if op == "and" and args[1].op in COMPARISONS and _level(args[0]) == _COMPARISON:
-        last = args[0].args[1] if args[0].op == "and" else args[0]
-        return _COMPARISON if last.args[1] is args[1].args[0] else _AND
-    if op in COMPARISONS:
+    if chain_links(node):
         return _COMPARISON
     if _is_negative(node):
         return _SUM

@@ -44,6 +44,19 @@ def indices_text(indices: Mapping[str, int]) -> str:
     return ", ".join(f"{name} = {index}" for name, index in indices.items())
 
 
+def at_text(indices: Mapping[str, int]) -> str:
+    """To follow a verb."""
+    return f" at {indices_text(indices)}" if indices else ""
+
+
+def horizon_text(longest: float) -> str:
+    return f"{longest:,.0f}" if longest else ""
+
+
+def where_text(claim: Claim, peak: Peak) -> str:
+    return ", ".join(filter(None, [indices_text(peak.indices), point_text(claim, peak.point, exact=False)]))
+
+
 def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) -> str:
     parts = []
     for name, group in groupby(named(claim, point).items(), key=lambda item: item[0].partition("[")[0]):

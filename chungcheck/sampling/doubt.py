@@ -1,9 +1,8 @@
 """Small pilot samples steer a search over instances. A promising one is then tested on fresh draws."""
 
-import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -15,39 +14,21 @@ from chungcheck.domain.plan import plan_of
 from chungcheck.domain.room import Room, Wish
 from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
-from chungcheck.language.points import named
-from chungcheck.language.printing import number_text
-from chungcheck.numerics.arithmetic import Undefined, Unresolved
-from chungcheck.numerics.run import Missing, Point
+from chungcheck.numerics.run import Point
 from chungcheck.refute import try_to_refute
 from chungcheck.result import Result, Verdict
-from chungcheck.sampling.confidence import Array, best_cap, clopper_pearson, hoeffding
-from chungcheck.sampling.experiment import Experiment, Mean
-from chungcheck.sampling.samples import Samples
+from chungcheck.sampling.experiment import Experiment
+from chungcheck.sampling.trials import MOST_TESTS, PILOT, Pilot, Trials
 from chungcheck.search.examiner import Examiner
 from chungcheck.search.shrink import shrink
 
 LONGEST = 5_000
-PILOT, TEST, MOST_TESTS = 256, 16_384, 8  # the tests share the error level equally
 _USUAL_HORIZON = 100
 _GUESSES, _FINDING = 15, 50_000  # round instances, and then points of the screen, to find a first one
 _KEPT = 0.6  # the share of its values that an instance passes on to a neighbour
-_DRAW = Fraction(
-    3, 7
-)  # for the run that admits an instance. log(u) has no value at 0, nor 1/(2*u - 1) at 1/2.
+# Each draw of the run that admits an instance. log(u) has no value at 0, nor has 1/(2*u - 1) at 1/2.
+_DRAW = Fraction(3, 7)
 _SHRINKING = 1e8
-_ELEMENTS_AT_ONCE = 2**21
-_REPLAYS, _ROUNDING = 8, 1e-6
-
-
-@dataclass(frozen=True)
-class _Pilot:
-    instance: Point
-    mean: Mean
-    bound: float
-    estimate: float
-    cap: float
-    promise: float  # above 0 if a test should doubt the claim
 
 
 def check_by_sampling(claim: Claim, budget: Budget) -> Result:
@@ -56,7 +37,7 @@ def check_by_sampling(claim: Claim, budget: Budget) -> Result:
     search = _Search(claim, budget, started + budget.seconds)
     result = search.run()
     return replace(
-        result, seconds=time.perf_counter() - started, points=search.runs, warnings=[*claim.warnings]
+        result, seconds=time.perf_counter() - started, points=search.trials.runs, warnings=[*claim.warnings]
     )
 
 
@@ -66,10 +47,9 @@ class _Search:
         self.claim, self.budget, self.experiment = claim, budget, Experiment(claim)
         self.plan = plan_of(self.experiment.one_run)
         self.examiner, self.rng = Examiner(self.plan), np.random.default_rng(budget.seed)
-        self.level = budget.error_level / MOST_TESTS
-        self.runs = self.tests = self.instances = 0
-        self.best: _Pilot | None = None
-        self.testing: _Pilot | None = None
+        self.trials = Trials(self.experiment, self.plan.horizons, budget.error_level, self.rng)
+        self.best: Pilot | None = None
+        self.testing: Pilot | None = None
         self.unusable = False  # an instance was not refused, but gave no estimate
         for name in self.plan.horizons:
             if self.plan.shortest(name) > LONGEST:
@@ -82,7 +62,7 @@ class _Search:
                 return result
         except OutOfTime:
             if self.testing:
-                remark = f"A pilot sample with {self._values(self.testing)} speaks against the claim, but the"
+                remark = f"A pilot sample with {self.trials.values(self.testing)} speaks against the claim, but the"
                 remark += " time ran out in its test, so nothing is shown. Give more --seconds."
             elif not self.best:
                 remark = "The time ran out before one instance was sampled, so nothing is shown. Give more --seconds."
@@ -92,11 +72,11 @@ class _Search:
             )
         if not remark and (best := self.best):
             remark = (
-                f"Sampled on {self.instances:,} instances. The closest has the estimate {best.estimate:.4g}"
-                f" against the bound {best.bound:.4g}, with {self._values(best)}."
+                f"Sampled on {self.trials.instances:,} instances. The closest has the estimate {best.estimate:.4g}"
+                f" against the bound {best.bound:.4g}, with {self.trials.values(best)}."
             )
             return Result(self.claim, Verdict.SURVIVED, remarks=[remark])
-        if remark or self.unusable:
+        if remark or self.unusable or (self.examiner.out_of_reach and not self.examiner.refusals):
             remark = remark or "No instance could be sampled in doubles."
             return Result(self.claim, Verdict.UNDECIDED, remarks=[remark])
         return Result(self.claim, Verdict.VACUOUS, unmet=list(self.examiner.refusals))
@@ -121,9 +101,9 @@ class _Search:
                 misses = 0 if pilot else misses + 1
             else:
                 pilot = self._pilot(self._wishes({}, 0))
-            if pilot and pilot.promise > 0 and self.tests < MOST_TESTS:
+            if pilot and pilot.promise > 0 and self.trials.tests < MOST_TESTS:
                 self.testing = pilot
-                if evidence := self._test(pilot):
+                if evidence := self.trials.test(pilot, self.latest):
                     return Result(self.claim, Verdict.DOUBTED, remarks=evidence)
                 pilot, self.testing = replace(pilot, promise=-0.01), None
             if pilot and (not self.best or pilot.promise > self.best.promise):
@@ -152,7 +132,7 @@ class _Search:
             wishes[key] = Fraction(f"{max(min(value, 1e9), -1e9):.2g}")
         return wishes
 
-    def _pilot(self, wishes: dict[Key, Wish]) -> _Pilot | None:
+    def _pilot(self, wishes: dict[Key, Wish]) -> Pilot | None:
         deadline = self.deadline if self.best else self.latest
         # Certifying cannot be cut short, and takes no longer than building the run did.
         halfway = (time.perf_counter() + deadline) / 2
@@ -170,69 +150,4 @@ class _Search:
         instance = {
             key: value for key, value in outcome.point.items() if key[0] not in self.experiment.random
         }
-        samples, pilots = Samples(self.experiment, instance, PILOT, self.rng, deadline), []
-        for mean in self.experiment.means:
-            values = _checked(samples, mean)
-            if values is not None and math.isfinite(bound := _bound(samples, mean)):
-                estimate = float(values.mean())
-                cap, low = best_cap(np.minimum(values, 1e300), TEST, self.level)
-                if mean.is_probability:
-                    low = estimate - 2 * math.sqrt(estimate * (1 - estimate) / PILOT)
-                promise = (low - bound) / (abs(low) + abs(bound)) if low or bound else -1
-                pilots.append(_Pilot(instance, mean, bound, estimate, cap, promise))
-        self.runs, self.instances = self.runs + PILOT * bool(pilots), self.instances + bool(pilots)
-        return max(pilots, key=lambda pilot: pilot.promise, default=None)
-
-    def _test(self, pilot: _Pilot) -> list[str]:
-        """The instance, the cap and the number of runs are all fixed before any of these draws."""
-        self.tests += 1
-        mean, cap = pilot.mean, 1 if pilot.mean.is_probability else pilot.cap
-        steps = max((int(pilot.instance.get((name, None), 1)) for name in self.plan.horizons), default=1)
-        batch = min(TEST, max(PILOT, 2 ** int(math.log2(_ELEMENTS_AT_ONCE / max(steps, 1)))))
-        total = 0.0
-        for _ in range(TEST // batch):
-            samples = Samples(self.experiment, pilot.instance, batch, self.rng, self.latest)
-            if (drawn := _checked(samples, mean)) is None:
-                return []
-            values = np.minimum(drawn, cap)
-            total += values.sum()
-        self.runs += TEST
-        if mean.is_probability:
-            low, rule = clopper_pearson(round(total), TEST, self.level), "Clopper-Pearson"
-        else:
-            low, rule = hoeffding(total / TEST, cap, TEST, self.level), f"Hoeffding, capped at {cap:.4g}"
-        if not low > pilot.bound + _ROUNDING * abs(pilot.bound):
-            return []
-        # Doubles can stall or cancel, so the runs that count most against the claim are done again.
-        for run in np.argsort(-values, kind="stable")[:_REPLAYS].tolist():
-            if not min(samples.replayed(mean, run), cap) >= values[run] * (1 - _ROUNDING):
-                return []
-        return [
-            f"With {self._values(pilot)}, {TEST:,} fresh runs put the"
-            f" {'probability' if mean.is_probability else 'mean'} of line {mean.show.place and mean.show.place.line}"
-            f" above {low:.4g} ({rule}); its bound is {pilot.bound:.4g}.",
-            f"This is statistical evidence at the error level {self.budget.error_level:g}, not a certificate.",
-        ]
-
-    def _values(self, pilot: _Pilot) -> str:
-        values = named(self.claim, pilot.instance)
-        return ", ".join(f"{name} = {number_text(value)}" for name, value in values.items())
-
-
-def _bound(samples: Samples, mean: Mean) -> float:
-    """nan if it is undefined, or if doubles cannot hold it."""
-    try:
-        bound = float(samples.of(mean.bound)[0])
-        return bound if abs(bound) > 1e-290 or samples.value(mean.bound) == 0 else math.nan
-    except (Undefined, Unresolved, Missing):
-        return math.nan
-
-
-def _checked(samples: Samples, mean: Mean) -> Array | None:
-    try:
-        values = samples.of(mean.sample)
-    except (Undefined, Unresolved, Missing):
-        return None
-    if mean.is_probability and not np.isin(values, (0, 1)).all():
-        raise ClaimError("`tail` must be 0 or 1 on each run", mean.show.place)
-    return values if (values >= 0).all() else None
+        return self.trials.pilot(instance, deadline)

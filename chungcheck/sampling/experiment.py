@@ -43,9 +43,8 @@ class Experiment:
 
     def denial(self) -> Claim:
         """The claim that there is no instance. Each counterexample to it is one."""
-        dropped = [*self.recursions, *self.expanded.shows]
-        body = [item for item in self.expanded.body if item not in dropped]
-        return replace(self.expanded, body=(*body, Statement("show", apply("<=", 1, 0))), known=())
+        fixed = tuple(item for item in self.expanded.body if item not in self.recursions)
+        return replace(self.expanded, body=fixed).showing(Statement("show", apply("<=", 1, 0)))
 
     def varies(self, *nodes: Node) -> bool:
         return any(node.op == "element" and node.name in self.random for node in walk(*nodes))

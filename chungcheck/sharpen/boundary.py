@@ -45,7 +45,7 @@ def _outward(start: Fraction, directions: tuple[int, ...], integer: bool) -> Ite
 class _Bisection:
     def __init__(self, dial: Dial, budget: Budget) -> None:
         self.dial, self.budget = dial, budget
-        self.quick = replace(budget, seconds=budget.seconds * _QUICK, points=max(budget.points * _QUICK, 1))
+        self.quick = budget.part(_QUICK)
         self.survivors: list[Fraction] = []
         self.beyond: Fraction | None = None
         self.counterexample: Outcome | None = None

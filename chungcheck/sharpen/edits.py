@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from chungcheck.language.claim import Claim, Let, Statement, Unknown
+from chungcheck.language.claim import Claim, Item, Let, Statement, Unknown
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.points import read_number
 from chungcheck.language.printing import Printer, number_text
-from chungcheck.language.tree import FLIPPED, Node, apply, conjuncts, lift, var, walk
+from chungcheck.language.tree import FLIPPED, Node, apply, conjuncts, lift, var
+from chungcheck.language.usage import used_lets
 
-Item = Unknown | Let | Statement
 Path = tuple[int, ...]  # from the top of a tree, the argument to take at each level
 
 
@@ -117,12 +117,7 @@ def leading_dials(claim: Claim) -> Iterator[Dial]:
                     yield from leading(line, node.args[position], (*path, position))
 
     # A `let` that the hypotheses use is more than a part of the bound.
-    given = [node for item in claim.assumptions for node in item.nodes]
-    given += [end for unknown in claim.unknowns.values() for end in unknown.range.ends]
-    opened: set[str] = set()
-    while fresh := {node.name for node in walk(*given) if node.op == "call"} - opened:
-        opened |= fresh
-        given = [claim.lets[name].body for name in fresh]
+    opened = {let.name for let in used_lets(claim)}
     for show in claim.shows:
         if show.condition.op in ("<", "<=", ">", ">="):
             yield from leading(show, show.condition.args[1], (1,))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import permutations
 
-from chungcheck.language.claim import Range
+from chungcheck.language.claim import Item, Range
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.lines import Line
 from chungcheck.language.names import Names
@@ -17,7 +17,7 @@ from chungcheck.language.runs.orders import FIXED, RANDOM, chain_of, fixed_index
 from chungcheck.language.runs.paths import Outcomes, all_paths, one_path, sampled_means
 from chungcheck.language.runs.staleness import write_draws
 from chungcheck.language.runs.traced import Untraceable
-from chungcheck.language.runs.writer import Item, K, Writer
+from chungcheck.language.runs.writer import K, Writer
 from chungcheck.optimizers.chains import Chain
 from chungcheck.optimizers.methods import METHODS, Method, sgd
 from chungcheck.optimizers.problems import Problem

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
-from chungcheck.language.claim import Let, Loop, Range, Statement, Unknown
+from chungcheck.language.claim import Item, Let, Loop, Range, Statement, Unknown
 from chungcheck.language.constants import constant
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expressions import Expressions
@@ -16,7 +16,6 @@ from chungcheck.language.syntax import parse
 from chungcheck.language.tree import Node, apply, element, local, var
 from chungcheck.optimizers.numbers import Number
 
-Item = Unknown | Let | Statement
 K = traced(local("k"))
 
 

@@ -14,6 +14,7 @@ from chungcheck.campaign.workers import Job, Workers
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.meaning import meaning
+from chungcheck.result import Verdict
 
 ERROR_LEVEL = 1e-6  # for all the statistical tests of one store together
 _SHORTEST, _LONGEST, _TOKEN = 0.3, 5.0, 0.05  # seconds of a slice; a token one is past the deadline
@@ -45,6 +46,10 @@ class Entrant:
     def owed(self) -> bool:
         """It cannot be in a summary yet: it has no verdict, or a counterexample that this run has not certified."""
         return not self.history.standing or (self.history.standing == "refuted" and not self.certified)
+
+    @property
+    def as_expected(self) -> bool:
+        return Verdict(str(self.history.verdict)).passes(self.claim)
 
     @property
     def open(self) -> bool:
