@@ -26,11 +26,14 @@ class Budget:
     overtime: float = math.inf  # further seconds, for long runs without which there is no verdict
 
     def __post_init__(self) -> None:
-        if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0):
-            raise ClaimError("seconds must be above 0, points at least 1, and the seed not negative")
+        if not (self.seconds > 0 and self.points >= 1 and self.seed >= 0) or self.points % 1 > 0:
+            raise ClaimError(
+                "seconds must be above 0, points a whole number from 1, and the seed not negative"
+            )
 
     def part(self, share: float) -> "Budget":
-        return replace(self, seconds=self.seconds * share, points=max(self.points * share, 1))
+        points = math.ceil(self.points * share) if self.points < math.inf else math.inf
+        return replace(self, seconds=self.seconds * share, points=points)
 
 
 def budget_for(

@@ -203,3 +203,9 @@ def test_an_equation_whose_loop_ends_at_a_later_element_is_refused():
     )
     with pytest.raises(chungcheck.ClaimError, match="its loop ends at an element"):
         chungcheck.check(chungcheck.parse(lines), points=100)
+
+
+@pytest.mark.parametrize("budget", [{"seconds": 0}, {"seconds": math.nan}, {"points": 10.5}, {"seed": -1}])
+def test_a_bad_budget_is_a_claim_error(budget):
+    with pytest.raises(chungcheck.ClaimError, match="seconds must be above 0"):
+        chungcheck.check(claim("show 1 > 0"), **budget)

@@ -65,3 +65,9 @@ def test_a_constant_must_be_named_unambiguously(name, message):
 def test_a_leading_constant_is_found_inside_a_let_that_no_hypothesis_uses():
     text = "real x in [0, 1]; let top = 2*x; let bound = 5*x; assume x <= top; show 3*x <= bound + top"
     assert [(found.dial.stated, found.best) for found in sharpen(claim(text), BUDGET).constants] == [(5, 1)]
+
+
+def test_points_that_do_not_divide_among_the_searches():
+    claim = chungcheck.parse("claim c\nreal x > 0\nshow 2*x <= 3 + x^2")
+    [(hypothesis, without)] = sharpen(claim, Budget(points=1001)).hypotheses
+    assert (hypothesis, without.verdict) == ("x > 0", "survived")
