@@ -1,7 +1,7 @@
 """Counterexamples outside the process that found them. None is believed until it is certified again."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from chungcheck.certify import Status, certify
 from chungcheck.confirm import violation
 from chungcheck.domain.plan import plan_of
-from chungcheck.language.claim import Claim
+from chungcheck.language.claim import Claim, Unknown
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import Values, exact_point, read_point
 from chungcheck.language.printing import Printer
@@ -30,7 +30,10 @@ class Saved:
 def document(claim: Claim, point: Point) -> dict[str, Any]:
     """It carries the statement, so that it still replays after the claim's file has been repaired."""
     lines = Printer(claim).text().rstrip("\n").split("\n")
-    return {"format": FORMAT, "id": claim.id, "claim": lines, "counterexample": exact_point(claim, point)}
+    saved = {"format": FORMAT, "id": claim.id, "claim": lines, "counterexample": exact_point(claim, point)}
+    # The text has a `run` written out, and cannot say that these sequences end with it.
+    of_run = [name for name, unknown in claim.unknowns.items() if unknown.of_run]
+    return saved | {"of_run": of_run} if of_run else saved
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -64,10 +67,21 @@ def load(path: Path) -> list[Saved]:
 
 def _entry(entry: dict[str, Any], path: Path) -> Saved:
     id, point, lines = entry.get("id"), entry["counterexample"], entry.get("claim", [])
-    if not (isinstance(id, str) and isinstance(point, dict) and isinstance(lines, list)):
+    of_run = entry.get("of_run", [])
+    if not (
+        isinstance(id, str)
+        and isinstance(point, dict)
+        and isinstance(lines, list)
+        and isinstance(of_run, list)
+    ):
         raise ClaimError(f"{path} is not a saved counterexample", hint="`chungcheck report` writes them")
     claims = read("\n".join(map(str, lines)), f"the claim in {path}", path.parent)
-    return Saved(id, point, claims[0] if claims else None)
+    return Saved(id, point, _with_run(claims[0], of_run) if claims else None)
+
+
+def _with_run(claim: Claim, of_run: list[str]) -> Claim:
+    body = (replace(x, of_run=True) if isinstance(x, Unknown) and x.name in of_run else x for x in claim.body)
+    return replace(claim, body=tuple(body))
 
 
 def recertified(claim: Claim, values: Values) -> Result | None:

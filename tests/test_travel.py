@@ -164,3 +164,16 @@ def test_every_refuted_claim_of_the_audit_travels():
         assert saved.recertified(claim, entry.point)
         assert "The conclusion is false" in run(Path(f"{stem}.check.py").read_text("utf-8"))
         assert "is false as typed" in Path(f"{stem}.tex").read_text("ascii")
+
+
+def test_a_saved_run_still_ends_at_its_last_step(tmp_path):
+    lines = [
+        "claim late",
+        "problem quadratic",
+        "run gd(step = 1/L, steps = 1)",
+        "show r[k] <= r0/2  for k in 0..2",
+    ]
+    claim = chungcheck.parse("\n".join(lines))
+    point = saved.recertified(claim, {"h": "1", "x0": "1"}).simplest.outcome.point
+    (tmp_path / "late.json").write_text(json.dumps(saved.document(claim, point)), "utf-8")
+    assert main(["replay", str(tmp_path / "late.json")]) == 0
