@@ -24,7 +24,7 @@ FORMAT = 1
 class Saved:
     id: str
     point: Values
-    claim: Claim | None  # None if the file names the claim, but does not state it
+    claim: Claim | ClaimError | None  # None if the file names the claim, but does not state it
 
 
 def document(claim: Claim, point: Point) -> dict[str, Any]:
@@ -75,7 +75,10 @@ def _entry(entry: dict[str, Any], path: Path) -> Saved:
         and isinstance(of_run, list)
     ):
         raise ClaimError(f"{path} is not a saved counterexample", hint="`chungcheck report` writes them")
-    claims = read("\n".join(map(str, lines)), f"the claim in {path}", path.parent)
+    try:
+        claims = read("\n".join(map(str, lines)), f"the claim in {path}", path.parent)
+    except ClaimError as error:  # written out, a large `run` passes the limits on what may be typed
+        return Saved(id, point, ClaimError(error.message, error.place, "add `--against PATH`"))
     return Saved(id, point, _with_run(claims[0], of_run) if claims else None)
 
 

@@ -177,3 +177,16 @@ def test_a_saved_run_still_ends_at_its_last_step(tmp_path):
     point = saved.recertified(claim, {"h": "1", "x0": "1"}).simplest.outcome.point
     (tmp_path / "late.json").write_text(json.dumps(saved.document(claim, point)), "utf-8")
     assert main(["replay", str(tmp_path / "late.json")]) == 0
+
+
+def test_a_statement_too_long_to_read_back_replays_against_its_file(tmp_path, capsys):
+    (tmp_path / "bad.claim").write_text(FALSE, "utf-8")
+    document = {
+        "id": "bad",
+        "claim": ["claim bad", f"show {'1 + ' * 6000}1 > 0"],
+        "counterexample": {"x": "1"},
+    }
+    (tmp_path / "bad.json").write_text(json.dumps(document), "utf-8")
+    assert main(["replay", str(tmp_path / "bad.json")]) == 2
+    assert "--against" in capsys.readouterr().err
+    assert main(["replay", str(tmp_path / "bad.json"), "--against", str(tmp_path / "bad.claim")]) == 0

@@ -50,6 +50,8 @@ def replay_saved(path: Path, against: str | None, changes: Values) -> list[Repla
 def _claim_of(entry: saved.Saved, others: list[Claim] | None, alone: bool) -> Claim:
     if others:  # a repair usually has another id
         return others[0] if alone and len(others) == 1 else sources.one(others, entry.id)
+    if isinstance(entry.claim, ClaimError):
+        raise entry.claim
     if entry.claim:
         return entry.claim
     if entry.id in catalogue.files():
