@@ -1,10 +1,11 @@
 """How many false mutants the search refutes in 2 s on one core, with no `search` lines and no stored points.
 
-    python benchmarks/mutants.py {tune,report} FILE
+    python benchmarks/mutants.py {tune,report} FILE [DRAW]
 
 A mutant counts as false once it is certified so: at the point that it was built from, or by any search,
 including a longer and wider one with another seed. FILE keeps the mutants and which of them are false, so a
-second run repeats only the timed searches. Times are CPU times.
+second run repeats only the timed searches. Times are CPU times. Once the misses of a draw have been read, it is
+no longer untuned: take the next.
 """
 
 import pickle
@@ -46,7 +47,7 @@ def false_ones(file):
     ]
 
 
-def main(half, file):
+def main(half, file, draw):
     time.perf_counter = (
         time.process_time
     )  # the search's clock too, so that a busy machine gives the same counts
@@ -54,7 +55,7 @@ def main(half, file):
     times, counts, misses = [], Counter(), []
     for parent in parents(half):
         entries = []
-        for mutant, group in kept.get(parent.id) or [(mutant, None) for mutant in mutants(parent)]:
+        for mutant, group in kept.get(parent.id) or [(mutant, None) for mutant in mutants(parent, draw)]:
             seconds = None if group == "" else timed(mutant.claim, Budget(SECONDS))
             if group is None:
                 built = mutant.witness and certify(mutant.claim, mutant.witness).status is Status.VIOLATED
@@ -81,4 +82,4 @@ def main(half, file):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 0)

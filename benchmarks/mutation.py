@@ -5,6 +5,7 @@ import random
 import zlib
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 from can_fail import comparing
@@ -14,6 +15,7 @@ from chungcheck import catalogue
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim, Unknown
 from chungcheck.language.tree import ZERO, apply, local, substitute, var, walk
+from chungcheck.meaning import meaning
 from chungcheck.numerics.measure import links_of
 from chungcheck.sharpen.edits import edited, places, put, without_each_hypothesis
 
@@ -26,6 +28,7 @@ WEAKER = Fraction(1, 1000)
 class Mutant:
     kind: str
     claim: Claim
+    site: object  # tells it from the other mutants of its parent
     witness: dict | None = None  # a point that should break it by construction
 
 
@@ -45,22 +48,26 @@ def parents(half):
     return [bare(claim) for claim in true if half == "all" or tuned[claim.id] == (half == "tune")]
 
 
-def cuts(claim, rng, points):
-    """One term, cut below the share of it that a long search found to be needed."""
+@cache
+def _shares(claim, link):
+    """How much of each term a long search finds to be needed."""
+    peaks = chungcheck.check(comparing(claim, link, *link.ordered), points=400_000, seed=99).peaks
+    shares = {peak.link.terms.index(term): peak for term, peak in peaks.terms} or {0: peaks.overall}
+    return {number: peak for number, peak in shares.items() if peak and peak.confirmed and peak.value > 1e-3}
+
+
+def _cuts(claim, rng, seen):
     links = [link for link in links_of(claim) if link.op not in ("=", "!=") and link.ordered[2] is not ZERO]
     if not links:
         return
     link = rng.choice(links)
-    small, op, large = link.ordered
-    peaks = chungcheck.check(comparing(claim, link, small, op, large), points=points, seed=99).peaks
-    shares = {peak.link.terms.index(term): peak for term, peak in peaks.terms} or {0: peaks.overall}
-    shares = {
-        number: peak for number, peak in shares.items() if peak and peak.confirmed and peak.value > 1e-3
-    }
-    for kind, cut in CUTS.items() if shares else ():
-        number, terms = rng.choice(sorted(shares)), list(link.terms or [large])
-        terms[number] *= Fraction(f"{shares[number].value * (1 - cut):.7g}")
-        yield Mutant(kind, comparing(claim, link, small, op, sum(terms, ZERO)), shares[number].point)
+    (small, op, large), shares = link.ordered, _shares(claim, link)
+    for kind, cut in CUTS.items():
+        if numbers := [number for number in sorted(shares) if (kind, link, number) not in seen]:
+            number, terms = rng.choice(numbers), list(link.terms or [large])
+            terms[number] *= Fraction(f"{shares[number].value * (1 - cut):.7g}")
+            mutated = comparing(claim, link, small, op, sum(terms, ZERO))
+            yield Mutant(kind, mutated, (kind, link, number), shares[number].point)
 
 
 def _weakened(claim):
@@ -114,8 +121,7 @@ def _fading(claim, rng):
             yield _with_bound(claim, show, bound + change if "<" in show.condition.op else bound - change)
 
 
-def mutants(claim, points=400_000):
-    rng = random.Random(claim.id)
+def _drawn(claim, rng, seen):
     kinds = {
         "dropped": [rest for text, rest in without_each_hypothesis(claim) if " for " not in text],
         "weakened": list(_weakened(claim)),
@@ -123,5 +129,18 @@ def mutants(claim, points=400_000):
         "exponent": list(_wrong_exponents(claim)),
         "large K": list(_fading(claim, rng)),
     }
-    found = [Mutant(kind, rng.choice(choices)) for kind, choices in kinds.items() if choices]
-    return [*cuts(claim, rng, points), *found]
+    found = []
+    for kind, choices in kinds.items():
+        if unseen := [choice for choice in choices if meaning(choice) not in seen]:
+            choice = rng.choice(unseen)
+            found.append(Mutant(kind, choice, meaning(choice)))
+    return [*_cuts(claim, rng, seen), *found]
+
+
+def mutants(claim, draw=0):
+    """At most one of each kind. No draw repeats a mutant of an earlier one."""
+    seen = set()
+    for number in range(draw + 1):
+        found = _drawn(claim, random.Random(claim.id + "'" * number), seen)
+        seen.update(mutant.site for mutant in found)
+    return found
