@@ -76,6 +76,20 @@ def test_the_screen_and_mpmath_and_arb_agree():
     assert sum(agreed) >= 0.99 * len(agreed)
 
 
+@settings(max_examples=40)
+@given(claims(), st.integers(0, 99))
+def test_compiling_a_sweep_changes_no_result(text, seed):
+    screen = Screen(plan_of(chungcheck.parse(text)))
+    inputs = screen.blank(64, 10, shortest=0, longest=12, limit=100, spread=4, goal=0)
+    screen.coordinates(inputs)[:] = np.random.default_rng(seed).random(screen.coordinates(inputs).shape)
+    interpreted = screen(inputs)
+    screen.kernel.compile()
+    compiled = screen(inputs)
+    assert compiled.work == interpreted.work
+    np.testing.assert_array_equal(compiled[screen.fitness], interpreted[screen.fitness])
+    np.testing.assert_array_equal(compiled[screen.suspicion], interpreted[screen.suspicion])
+
+
 REFERENCE = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,

@@ -1,27 +1,23 @@
-"""A set of formulas as one program over arrays of points."""
+"""A program with its memory, run over arrays of points."""
 
-from collections.abc import Collection, Sequence
-from functools import reduce
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chungcheck.language.tree import TRUE, Node, apply, choose
+from chungcheck.language.tree import Node
 from chungcheck.screen import runtime
-from chungcheck.screen.cube import LIMIT, Cube, larger, smaller
-from chungcheck.screen.runtime import CODES, State
-from chungcheck.screen.streams import Stream, Streams
-from chungcheck.screen.sweeps import Sweep
-from chungcheck.screen.vector import FUNCTIONS, INFINITY, LANES, VECTOR_BYTES, constant
+from chungcheck.screen.compiler import Compiled
+from chungcheck.screen.cube import Cube
+from chungcheck.screen.instructions import State, instruction
+from chungcheck.screen.program import Program
+from chungcheck.screen.streams import Streams
+from chungcheck.screen.vector import FUNCTIONS, LANES, VECTOR_BYTES, constant
 
 Array = NDArray[np.float64]
 _STREAM_BYTES = 2**28  # for all the streams that are kept whole
 _RING = 1024
-
-
-def within_limit(streams: Collection[Stream]) -> Node:
-    reaches = (apply(">=", stream.first, -LIMIT) & apply("<=", stream.last, LIMIT) for stream in streams)
-    return reduce(Node.__and__, reaches, TRUE)
+_REPAID = 100_000  # after this much fuel for each of its instructions, compiling a sweep would have paid
 
 
 def _vectors(count: int) -> Array:
@@ -33,30 +29,18 @@ def _vectors(count: int) -> Array:
 
 class Kernel:
     def __init__(self, cube: Cube, streams: Streams, outputs: Sequence[Node]) -> None:
-        self._cube, self._streams = cube, streams
-        self._stages = {stage[0].stage: stage for stage in streams.stages()}
-        stored = [stream for stream in streams.all.values() if not stream.start]
-        self._numbers = {stream.name: number for number, stream in enumerate(stored)}
-        self._slots: dict[Node, int] = {}
-        self._instructions: list[list[int]] = []
-        self._sweeps: dict[int, tuple[list[int], str]] = {}
+        self._cube, self._run = cube, runtime.runner()
         self.rows = {node: row for row, node in enumerate(dict.fromkeys(outputs), 1)}
-        for node, row in self.rows.items():
-            self._add("output", row, self._slot(node))
-        for stage in self._stages:
-            self._sweep(stage)
-        self._add("stop", 0)
-        self._run = runtime.runner()
-        if self._sweeps:
-            code = [text for _, text in self._sweeps.values()]
-            self._engine = runtime.compile_module(runtime.FUNCTION_DECLARATIONS + code)
-            for stage, (instruction, _) in self._sweeps.items():
-                instruction[2] = self._engine.get_function_address(f"sweep{stage}")
-        self._program = np.array(self._instructions, dtype=np.int64)
-        self.weight = 4 * len(self._instructions) + 30 * sum(node.op in FUNCTIONS for node in self._slots)
-        self._memory = _vectors(len(self._slots))
-        for node, slot in self._slots.items():
-            self._memory[slot // VECTOR_BYTES] = constant(node) or 0.0
+        self._program = program = Program(cube, streams, self.rows)
+        self._instructions = np.array(program.instructions, dtype=np.int64)
+        self.weight = sum(34 if node.op in FUNCTIONS else 4 for node in program.slots if node.args)
+        self._compiled: Compiled | None = None
+        self._patience = _REPAID * sum(sweep.stop - sweep.start for sweep in program.sweeps.values())
+        self._memory = _vectors(program.size // VECTOR_BYTES)
+        for node, slot in program.slots.items():
+            if not node.args:
+                self._memory[slot // VECTOR_BYTES] = constant(node) or 0.0
+        stored = [streams.all[name] for name in program.stored]
         whole = [stream.name for stream in stored if stream.history >= _RING]
         capacity = 1 << (_STREAM_BYTES // VECTOR_BYTES // max(len(whole), 1)).bit_length() - 1
         self.longest = capacity - 64 if whole else np.inf  # the highest index that there is memory for
@@ -67,50 +51,19 @@ class Kernel:
                 stream.name,
                 _vectors(capacity if stream.name in whole else 1 << int(stream.history).bit_length()),
             )
-        self._addresses = [array.ctypes.data for array in (self._program, self._memory, self._state)]
+        self._addresses = [array.ctypes.data for array in (self._instructions, self._memory, self._state)]
 
     def _keep(self, name: str, storage: Array) -> None:
         self._storage[name] = storage
-        at = State.STREAMS // 8 + 2 * self._numbers[name]
+        at = self._program.stored[name] // 8
         self._state[at : at + 2] = storage.ctypes.data, len(storage) - 1
 
-    def _add(self, op: str, result: int, *args: int) -> list[int]:
-        self._instructions.append([CODES[op], result, *args, *[0] * (3 - len(args))])
-        return self._instructions[-1]
-
-    def _slot(self, node: Node) -> int:
-        """Adds the instructions that work the value out, the first time that it is asked for."""
-        if node in self._streams.definitions:
-            return self._slot(self._streams.definitions[node])
-        if node.op == "tally":
-            self._sweep(self._streams.all[node.name].stage)
-            node = Node("previous", name=node.name)
-        if node not in self._slots:
-            args = [int(node.value)] if node.op == "input" else [self._slot(arg) for arg in node.args]
-            if node not in self._slots:  # a sweep that an argument needed may have asked for it
-                self._slots[node] = len(self._slots) * VECTOR_BYTES
-                if args:
-                    self._add(node.op, self._slots[node], *args)
-        return self._slots[node]
-
-    def _sweep(self, stage: int) -> None:
-        if stage in self._sweeps:
-            return
-        for earlier in self._stages:
-            if earlier < stage:
-                self._sweep(earlier)
-        streams = self._stages[stage]
-        fits = within_limit(streams)
-        spans = [(apply("<=", stream.first, stream.last) & fits, stream) for stream in streams]
-        first = reduce(smaller, (choose(taken, stream.first, INFINITY) for taken, stream in spans))
-        last = reduce(larger, (choose(taken, stream.last, -INFINITY) for taken, stream in spans))
-        sweep = Sweep(self._slot, self._numbers, (self._cube.rows, self._cube.tables))
-        text = sweep.write(f"sweep{stage}", streams, first, last)
-        for stream in streams:
-            if stream.start:
-                start = self._slot(stream.start)
-                self._add("or", self._slot(Node("previous", name=stream.name)), start, start)
-        self._sweeps[stage] = self._add("sweep", 0), text
+    def compile(self) -> None:
+        """It changes no result."""
+        sweeps = self._program.sweeps.values()
+        self._compiled = Compiled([self._program.instructions[sweep] for sweep in sweeps])
+        for sweep, address in zip(sweeps, self._compiled.addresses, strict=True):
+            self._instructions[sweep.start] = instruction("call", address, jump=sweep.stop - sweep.start)
 
     def __call__(self, inputs: Array, fuel: int) -> Array:
         """A column of outputs for each column of inputs. Row 0 is the fuel that its block left, or -1."""
@@ -125,6 +78,11 @@ class Kernel:
         self._state[State.TABLE_LENGTH // 8] = table_rows // max(self._cube.tables, 1) - 1
         program, memory, state = self._addresses
         self._run(program, memory, state, inputs.ctypes.data, outputs.ctypes.data)
+        if not self._compiled:
+            left = outputs[0, ::LANES]
+            self._patience -= (fuel - left).sum(where=left >= 0)
+            if self._patience < 0:
+                self.compile()
         return outputs
 
     def trace(self, column: Array, fuel: int, name: str, last: int) -> Array:

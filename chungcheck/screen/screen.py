@@ -11,8 +11,9 @@ from chungcheck.domain.room import Wish
 from chungcheck.language.claim import Key
 from chungcheck.language.tree import ZERO, Node, apply, choose
 from chungcheck.screen.cube import SETTINGS, TABLE_REST, larger
-from chungcheck.screen.kernel import Array, Kernel, within_limit
+from chungcheck.screen.kernel import Array, Kernel
 from chungcheck.screen.points import Points
+from chungcheck.screen.program import within_limit
 from chungcheck.screen.scores import REFUSED, Scores
 from chungcheck.screen.vector import LANES, NAN
 

@@ -50,7 +50,6 @@ class Writer:
 
     def __init__(self) -> None:
         self.lines = ["entry:"]
-        self.block = "entry"
 
     def let(self, instruction: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -59,7 +58,6 @@ class Writer:
 
     def start(self, block: str) -> None:
         self.lines.append(f"{block}:")
-        self.block = block
 
     def function(self, signature: str) -> str:
         return "\n".join([f'define {signature} nounwind "min-legal-vector-width"="512" {{', *self.lines, "}"])
@@ -73,10 +71,11 @@ class Writer:
     def store(self, value: str, base: str, offset: str | int, kind: str = V) -> None:
         self.lines.append(f"store {kind} {value}, ptr {self.address(base, offset)}, align 8")
 
+    def insert(self, vector: str, value: str, lane: int) -> str:
+        return self.let(f"insertelement {V} {vector}, double {value}, i32 {lane}")
+
     def broadcast(self, integer: str) -> str:
-        one = self.let(
-            f"insertelement {V} poison, double {self.let(f'sitofp i64 {integer} to double')}, i32 0"
-        )
+        one = self.insert("poison", self.let(f"sitofp i64 {integer} to double"), 0)
         return self.let(f"shufflevector {V} {one}, {V} poison, <{LANES} x i32> zeroinitializer")
 
     def integers(self, value: str) -> str:
