@@ -1,13 +1,14 @@
 """Each path of the arithmetic, against values from Python's own fractions and from mpmath."""
 
 from fractions import Fraction as F
+from itertools import product
 
 import pytest
 from flint import arb
 from mpmath import mp
 
 import chungcheck
-from chungcheck.numerics.arithmetic import Unresolved, fraction
+from chungcheck.numerics.arithmetic import Arithmetic, Undefined, Unresolved, fraction
 from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.reals import Reals
 from chungcheck.numerics.run import Run
@@ -66,6 +67,41 @@ def test_a_ball_is_narrow_and_holds_the_value(text):
         assert low <= F(str(true)) <= high
         assert high - low < abs(F(str(true))) / 10**30
         assert mp.almosteq(Reals(128).inexact(value(text, Reals(128))), true, 1e-30)
+
+
+OPERANDS = [
+    "0",
+    "1",
+    "-2",
+    "8/27",
+    "1/2",
+    "1/100",
+    "3^600/7",
+    "pi",
+    "-pi/3",
+    "sqrt(2)",
+    "-sqrt(3)",
+    "sqrt(2)^2 - 2",
+]
+
+
+@pytest.mark.parametrize("op", ["add", "sub", "mul", "div", "pow"])
+def test_a_shortcut_agrees_with_the_general_case(op):
+    balls = Balls(128)
+
+    def attempt(kind, a, b):
+        try:
+            return getattr(kind, op)(balls, a, b)
+        except (Undefined, Unresolved) as error:
+            return error
+
+    with balls.precision():
+        for a, b in product([value(text, balls) for text in OPERANDS], repeat=2):
+            short, general = attempt(Balls, a, b), attempt(Arithmetic, a, b)
+            assert type(short) is type(general), (a, b)
+            assert isinstance(short, Exception) or (
+                short.overlaps(general) if type(short) is arb else short == general
+            )
 
 
 def test_ends_too_small_to_write_out_are_rounded_outwards():

@@ -145,7 +145,7 @@ def reads(roots: Iterable[Node], loops: Sequence[Loop] = ()) -> Iterator[tuple[N
     stack = [(root, tuple(loops)) for root in roots]
     while stack:
         node, around = stack.pop()
-        if node not in seen:
+        if node.reads and node not in seen:
             seen.add(node)
             if node.op == "element":
                 yield node, around

@@ -1,7 +1,6 @@
 """Solving one comparison for one unknown."""
 
 from dataclasses import dataclass
-from functools import cache
 from itertools import zip_longest
 
 from chungcheck.domain.signs import Signs
@@ -74,7 +73,12 @@ class _Solver:
         self.link, self.x, self.signs = link, unknown, signs
         self.bounds: list[Bound] = []
         self.complete = True
-        self.has = cache(lambda node: unknown in walk(node))
+        self._has = {unknown: True}
+
+    def has(self, node: Node) -> bool:
+        if node not in self._has:
+            self._has[node] = node.depth > self.x.depth and any(map(self.has, node.args))
+        return self._has[node]
 
     def isolate(self, a: Node, op: str, b: Node, guard: Node) -> None:
         if not self.has(a):

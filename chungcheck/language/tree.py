@@ -7,16 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import ref
 
 COMPARISONS = ("<", "<=", ">", ">=", "=", "!=")
 CONDITIONS = (*COMPARISONS, "and", "or", "not", "implies")
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
-_NODES: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
+# Not a WeakValueDictionary, which would double the time that it takes to build a claim's screen.
+_NODES: dict[tuple[object, ...], ref[Node]] = {}
 _NOUGHT, _NONE = Fraction(0), frozenset[str]()
 
 
@@ -32,30 +33,20 @@ class Node:
     fold     operation `kind` over args[2], as the index `name` runs from args[0] to args[1]
     """
 
-    __slots__ = ("__weakref__", "args", "depth", "free", "kind", "name", "op", "value")
+    __slots__ = ("__weakref__", "args", "depth", "free", "kind", "name", "op", "reads", "value")
     op: str
     args: tuple[Node, ...]
     name: str
     kind: str
     value: Fraction
     free: frozenset[str]  # the locals that it depends on
+    reads: bool  # whether there is an element in it
     depth: int
 
     def __new__(
         cls, op: str, args: tuple[Node, ...] = (), name: str = "", kind: str = "", value: Fraction | int = 0
     ) -> Node:
-        key = (op, args, name, kind, value.numerator, value.denominator)  # a Fraction is slow to hash
-        node = _NODES.get(key)
-        if node is None:
-            node = _NODES[key] = object.__new__(cls)
-            node.op, node.args, node.name, node.kind = op, args, name, kind
-            node.value = Fraction(value) if value else _NOUGHT
-            depth, free = 0, frozenset([name]) if op == "local" else _NONE
-            for arg in args:
-                depth, free = max(depth, arg.depth), free | arg.free if arg.free else free
-            node.depth = depth + 1
-            node.free = args[0].free | args[1].free | (args[2].free - {name}) if op == "fold" else free
-        return node
+        return _interned(op, args, name, kind, value.as_integer_ratio())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Node, (self.op, self.args, self.name, self.kind, self.value)
@@ -68,65 +59,87 @@ class Node:
 
     def over(self, *args: Node) -> Node:
         """The same operation on other arguments."""
-        return Node(self.op, args, self.name, self.kind, self.value) if args != self.args else self
+        if args == self.args:
+            return self
+        return _interned(self.op, args, self.name, self.kind, self.value.as_integer_ratio())
 
     # The operators drop zeros and ones. They build derived formulas; the reader keeps what was typed.
     def __add__(self, other: Operand) -> Node:
         other = lift(other)
         if self.op == other.op == "num":
             return lift(self.value + other.value)
-        return self if other is ZERO else other if self is ZERO else apply("add", self, other)
+        return self if other is ZERO else other if self is ZERO else _interned("add", (self, other))
 
     def __sub__(self, other: Operand) -> Node:
         other = lift(other)
         if other.op == "num" and self.op == "num":
             return lift(self.value - other.value)
-        return self if other is ZERO else -other if self is ZERO else apply("sub", self, other)
+        return self if other is ZERO else -other if self is ZERO else _interned("sub", (self, other))
 
     def __mul__(self, other: Operand) -> Node:
         other = lift(other)
-        if self.op == other.op == "num" or ZERO in (self, other):
+        if self is ZERO or other is ZERO:
+            return ZERO
+        if self.op == other.op == "num":
             return lift(self.value * other.value)
-        return self if other is ONE else other if self is ONE else apply("mul", self, other)
+        return self if other is ONE else other if self is ONE else _interned("mul", (self, other))
 
     def __truediv__(self, other: Operand) -> Node:
         other = lift(other)
         if other is not ZERO and (self is ZERO or self.op == other.op == "num"):
             return ZERO if self is ZERO else lift(self.value / other.value)
-        return self if other is ONE else apply("div", self, other)
+        return self if other is ONE else _interned("div", (self, other))
 
     def __neg__(self) -> Node:
         if self.op == "num":
             return lift(-self.value)
-        return self.args[0] if self.op == "neg" else apply("neg", self)
+        return self.args[0] if self.op == "neg" else _interned("neg", (self,))
 
     def __pow__(self, other: Operand) -> Node:
         return self if lift(other) is ONE else apply("pow", self, other)
 
     def __abs__(self) -> Node:
-        return lift(abs(self.value)) if self.op == "num" else apply("abs", self)
+        return lift(abs(self.value)) if self.op == "num" else _interned("abs", (self,))
 
     def __and__(self, other: Node) -> Node:
-        return other if self is TRUE else self if other is TRUE else apply("and", self, other)
+        return other if self is TRUE else self if other is TRUE else _interned("and", (self, other))
 
     def __or__(self, other: Node) -> Node:
-        return other if self is FALSE else self if other is FALSE else apply("or", self, other)
+        return other if self is FALSE else self if other is FALSE else _interned("or", (self, other))
 
 
 Operand = Node | Fraction | int | float
 
 
+def _interned(
+    op: str, args: tuple[Node, ...], name: str = "", kind: str = "", ratio: tuple[int, int] = (0, 1)
+) -> Node:
+    key = (op, args, name, kind, ratio)  # a Fraction is slow to hash
+    if (known := _NODES.get(key)) and (node := known()):
+        return node
+    node = object.__new__(Node)
+    _NODES[key] = ref(node, partial(_NODES.pop, key))
+    node.op, node.args, node.name, node.kind = op, args, name, kind
+    node.value = Fraction(*ratio) if ratio[0] else _NOUGHT
+    depth, free, reads = 0, frozenset([name]) if op == "local" else _NONE, op == "element"
+    for arg in args:
+        depth, reads = arg.depth if arg.depth > depth else depth, reads or arg.reads
+        if arg.free is not _NONE:
+            free = arg.free if free <= arg.free else free | arg.free
+    node.depth, node.reads = depth + 1, reads
+    node.free = args[0].free | args[1].free | (args[2].free - {name}) if op == "fold" else free
+    return node
+
+
 def lift(x: Operand) -> Node:
-    return x if isinstance(x, Node) else _number(x)
-
-
-@lru_cache(maxsize=512)
-def _number(x: Fraction | int | float) -> Node:
-    return Node("num", value=Fraction(x))
+    return x if isinstance(x, Node) else _interned("num", (), "", "", x.as_integer_ratio())
 
 
 def apply(op: str, *args: Operand) -> Node:
-    return Node(op, tuple(map(lift, args)))
+    for arg in args:
+        if type(arg) is not Node:
+            return _interned(op, tuple(map(lift, args)))
+    return _interned(op, args)  # type: ignore[arg-type]
 
 
 def var(name: str) -> Node:
@@ -146,9 +159,10 @@ def fold(kind: str, index: str, first: Operand, last: Operand, body: Node) -> No
 
 
 def choose(condition: Node, then: Operand, otherwise: Operand) -> Node:
-    if condition is TRUE or lift(then) is lift(otherwise):
-        return lift(then)
-    return lift(otherwise) if condition is FALSE else apply("if", condition, then, otherwise)
+    then, otherwise = lift(then), lift(otherwise)
+    if condition is TRUE or then is otherwise:
+        return then
+    return otherwise if condition is FALSE else _interned("if", (condition, then, otherwise))
 
 
 ZERO, ONE = lift(0), lift(1)
@@ -164,7 +178,7 @@ def walk(*roots: Node) -> Iterator[Node]:
         if node not in seen:
             seen.add(node)
             yield node
-            stack += reversed(node.args)
+            stack += node.args[::-1]
 
 
 def rewrite(root: Node, rule: Callable[[Node], Node]) -> Node:

@@ -16,6 +16,7 @@ Number = Any
 ZERO, ONE = fmpq(0), fmpq(1)
 # cos(n*pi/6), at the only angles where the cosine of a rational multiple of pi is rational.
 _COSINES = {0: ONE, 2: ONE / 2, 3: ZERO, 4: -ONE / 2, 6: -ONE, 8: -ONE / 2, 9: ZERO, 10: ONE / 2}
+ROOTS = 64  # below this degree, a root is tried in rationals
 # Beyond these, Arb aborts the process and mpmath does not return.
 _LARGEST_EXPONENT = 2**62
 _LARGEST_WHOLE = 2**4096
@@ -76,8 +77,9 @@ class Arithmetic(ABC):
         """None if it cannot be told. A ball answers False to a comparison that it cannot decide."""
         if type(x) is PiTimes:
             x = x.factor
-        zero = ZERO if type(x) is fmpq else 0  # comparing a fraction with an int is slow
-        return 1 if x > zero else -1 if x < zero else 0 if x == zero else None
+        if type(x) is fmpq:
+            x = x.p  # comparing fractions is slow
+        return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
 
     def known_sign(self, x: Number) -> int:
         sign = self.sign(x)
@@ -157,7 +159,7 @@ class Arithmetic(ABC):
                 raise Undefined("a fractional power of a negative number")
             size = self.pow(self.neg(a), b)
             return self.neg(size) if whole % 2 else size
-        if type(a) is type(b) is fmpq and b.q < 64:
+        if type(a) is type(b) is fmpq and b.q < ROOTS:
             root = self._rational_root(a, int(b.q))
             if root is not None and abs(b.p) < 2**20:
                 return self._whole_power(root, int(b.p))

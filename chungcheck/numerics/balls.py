@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from chungcheck.numerics.arithmetic import Arithmetic, Number, Unresolved, fraction
+from chungcheck.numerics.arithmetic import ONE, ROOTS, Arithmetic, Number, PiTimes, Unresolved, fraction
 
 
 class Balls(Arithmetic):
@@ -33,19 +33,34 @@ class Balls(Arithmetic):
 
     # Shortcuts past the general cases, for what a long run does at nearly every step.
     def add(self, a: Number, b: Number) -> Number:
-        return a + b if (type(a), type(b)) in _WITH_A_BALL else super().add(a, b)
+        if type(a) is PiTimes or type(b) is PiTimes:
+            return super().add(a, b)
+        x = a + b
+        return x if type(x) is arb or x.height_bits() <= self.exact_bits else arb(x)
 
     def sub(self, a: Number, b: Number) -> Number:
-        return a - b if (type(a), type(b)) in _WITH_A_BALL else super().add(a, self.neg(b))
+        if type(a) is PiTimes or type(b) is PiTimes:
+            return super().sub(a, b)
+        x = a - b
+        return x if type(x) is arb or x.height_bits() <= self.exact_bits else arb(x)
 
     def mul(self, a: Number, b: Number) -> Number:
-        stays_exact = (type(a) is fmpq and not a) or (type(b) is fmpq and not b)
-        return a * b if (type(a), type(b)) in _WITH_A_BALL and not stays_exact else super().mul(a, b)
+        if not ((type(a) is arb or (type(a) is fmpq and a)) and (type(b) is arb or (type(b) is fmpq and b))):
+            return super().mul(a, b)
+        x = a * b
+        return x if type(x) is arb or x.height_bits() <= self.exact_bits else arb(x)
+
+    def div(self, a: Number, b: Number) -> Number:
+        divides = b > _NOUGHT if type(b) is arb else type(b) is fmpq and b
+        if not (divides and (type(a) is arb or (type(a) is fmpq and a))):
+            return super().div(a, b)
+        x = a / b
+        return x if type(x) is arb or x.height_bits() <= self.exact_bits else arb(x)
 
     def pow(self, a: Number, b: Number) -> Number:
-        if type(a) is arb and (type(b) is arb or (type(b) is fmpq and b.q != 1)) and a > _NOUGHT:
-            exponent = a.log() * b
-            if abs(exponent) < _MODERATE:
+        if type(b) is arb or (type(b) is fmpq and b.q >= (2 if type(a) is arb else ROOTS)):
+            base = arb(a) if type(a) is fmpq and a != ONE else a
+            if type(base) is arb and base > _NOUGHT and abs(exponent := base.log() * b) < _MODERATE:
                 return exponent.exp()
         return super().pow(a, b)
 
@@ -60,7 +75,6 @@ class Balls(Arithmetic):
 
 
 _NOUGHT, _MODERATE, _HUGE = arb(0), arb(2**30), arb(2) ** 8192
-_WITH_A_BALL = {(arb, arb), (arb, fmpq), (fmpq, arb)}
 
 
 def _rational(point: Number, outward: int) -> Fraction:

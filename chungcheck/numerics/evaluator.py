@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import is_not, itemgetter
 from typing import Any
 
 from flint import fmpq
 
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Loop
-from chungcheck.language.operations import EMPTY_FOLD
+from chungcheck.language.operations import EMPTY_FOLD, OPERATIONS
 from chungcheck.language.tree import COMPARISONS, Node, walk
 from chungcheck.numerics.arithmetic import Arithmetic, Number, Undefined, exact
 from chungcheck.numerics.truth import both, compare, either, negate
@@ -46,7 +47,7 @@ class Evaluator(ABC):
 
     def value(self, node: Node, scope: Scope | None = None) -> Any:
         """A number, or the `Truth` of a condition."""
-        return self.code(node)(scope or {})
+        return (self._code.get(node) or self.code(node))(scope or {})
 
     def span(self, first: Node, last: Node, scope: Scope) -> range:
         start = self.arithmetic.whole(self.value(first, scope))
@@ -79,14 +80,21 @@ class Evaluator(ABC):
         return code
 
     def _translate(self, node: Node) -> Code:
-        op, name, arithmetic = node.op, node.name, self.arithmetic
-        args = [self.code(arg) for arg in node.args]
-        match op, args:
+        args = [*map(self.code, node.args)]
+        if node.op in OPERATIONS:
+            return _applied(getattr(self.arithmetic, node.op), args)
+        if node.op in COMPARISONS:
+            return _applied(partial(compare, self.arithmetic, node.op), args)
+        return self._special(node, args)
+
+    def _special(self, node: Node, args: list[Code]) -> Code:
+        name = node.name
+        match node.op, args:
             case "num", _:
                 number = exact(node.value)
                 return lambda scope: number
             case "local", _:
-                return lambda scope: scope[name]
+                return itemgetter(name)
             case "var", _:
                 return lambda scope: self.read(name, None)
             case "element", [a]:
@@ -105,15 +113,7 @@ class Evaluator(ABC):
                 return lambda scope: either(a(scope), lambda: b(scope))
             case "implies", [a, b]:
                 return lambda scope: either(negate(a(scope)), lambda: b(scope))
-            case _, [a, b] if op in COMPARISONS:
-                return lambda scope: compare(arithmetic, op, a(scope), b(scope))
-        function = getattr(arithmetic, op)
-        match args:
-            case [a, b]:
-                return lambda scope: function(a(scope), b(scope))
-            case [a]:
-                return lambda scope: function(a(scope))
-        return lambda scope: function()
+        raise ValueError(f"{node.op} has no value")
 
     def _call(self, name: str, args: list[Code]) -> Code:
         let = self.claim.lets[name]
@@ -149,22 +149,26 @@ class Evaluator(ABC):
                 if node.kind not in EMPTY_FOLD:
                     raise Undefined(f"an empty {node.kind}")
                 return fmpq(EMPTY_FOLD[node.kind])
-            if span.start != known_start or any(
-                scope[n] is not v for n, v in zip(outer, known_outer, strict=True)
-            ):
+            if span.start != known_start or any(map(is_not, map(scope.get, outer), known_outer)):
                 known_start, known_outer, known = span.start, [scope[n] for n in outer], []
-            partial = (
-                known  # a term may read an element whose recursion runs this very fold, over fewer terms
-            )
-            if count > len(partial) + self.meter.limit:
+            # A term may read an element whose recursion runs this very fold, over fewer terms.
+            totals = known
+            if count > len(totals) + self.meter.limit:
                 raise OutOfSteps
-            while (done := len(partial)) < count:
+            while (done := len(totals)) < count:
                 self.meter.spend(1)
                 term = body({**scope, node.name: fmpq(span.start + done)})
-                partial.append(combine(partial[-1], term) if done else term)
-            return partial[count - 1]
+                totals.append(combine(totals[-1], term) if done else term)
+            return totals[count - 1]
 
         return code
+
+
+def _applied(function: Callable[..., Any], args: list[Code]) -> Code:
+    if len(args) == 2:
+        a, b = args
+        return lambda scope: function(a(scope), b(scope))
+    return (lambda scope: function(args[0](scope))) if args else lambda scope: function()
 
 
 def _once(code: Code) -> Code:
