@@ -1,6 +1,6 @@
 """How many false mutants the search refutes in 2 s on one core, with no `search` lines and no stored points.
 
-    python benchmarks/mutants.py {tune,report} FILE [DRAW]
+    python benchmarks/mutants.py {tune,report,unseen} FILE [DRAW]
 
 A mutant counts as false once it is certified so: at the point that it was built from, or by any search,
 including a longer and wider one with another seed. FILE keeps the mutants and which of them are false, so a

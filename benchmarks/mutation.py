@@ -14,6 +14,7 @@ import chungcheck
 from chungcheck import catalogue
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim, Unknown
+from chungcheck.language.reader import read_file
 from chungcheck.language.tree import ZERO, apply, local, substitute, var, walk
 from chungcheck.meaning import meaning
 from chungcheck.numerics.measure import links_of
@@ -42,7 +43,9 @@ def corpus(truth):
 
 
 def parents(half):
-    """The halves share no file, since the claims of one file are much alike."""
+    """The halves share no file, since the claims of one file are much alike. `unseen` is in neither."""
+    if half == "unseen":
+        return read_file(Path(__file__).with_name("unseen.claim"))
     true = [c for c in catalogue.claims() if not (c.expect or c.rates or c.sampled)] + corpus("true")
     tuned = {claim.id: zlib.crc32(Path(claim.place.file).name.encode()) % 2 for claim in true}
     return [bare(claim) for claim in true if half == "all" or tuned[claim.id] == (half == "tune")]
