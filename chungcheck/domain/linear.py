@@ -5,11 +5,16 @@ from functools import lru_cache
 
 from chungcheck.language.tree import ONE, ZERO, Node
 
-Linear = dict[Node, Fraction]  # the constant is the coefficient of ONE
+# The constant is the coefficient of ONE. Whole coefficients are ints where that is easy, since Fractions are slow.
+Linear = dict[Node, Fraction | int]
 
 
 def linear(node: Node) -> Linear:
     return dict(_linear(node))
+
+
+def _plain(value: Fraction) -> Fraction | int:
+    return value.numerator if value.denominator == 1 else value
 
 
 @lru_cache(maxsize=4096)
@@ -17,17 +22,17 @@ def _linear(node: Node) -> Linear:
     parts: list[tuple[Node, Fraction | int]]
     match node.op, node.args:
         case "num", _:
-            return {ONE: node.value} if node.value else {}
+            return {ONE: _plain(node.value)} if node.value else {}
         case "neg", [a]:
             parts = [(a, -1)]
         case "add" | "sub", [a, b]:
             parts = [(a, 1), (b, 1 if node.op == "add" else -1)]
         case "mul", [a, b] if "num" in (a.op, b.op):
-            parts = [(b, a.value) if a.op == "num" else (a, b.value)]
+            parts = [(b, _plain(a.value)) if a.op == "num" else (a, _plain(b.value))]
         case "div", [a, b] if b.op == "num" and b.value:
             parts = [(a, 1 / b.value)]
         case _:
-            return {node: Fraction(1)}
+            return {node: 1}
     form: Linear = {}
     for part, factor in parts:
         for term, scale in _linear(part).items():
@@ -39,13 +44,13 @@ def _linear(node: Node) -> Linear:
 def total(form: Linear) -> Node:
     result = ZERO
     for part, scale in sorted(form.items(), key=lambda item: item[0] is ONE):
-        term = part * abs(scale)
-        result = result + term if scale > 0 else result - term
+        result = result + part * scale if scale > 0 else result - part * -scale
     return result
 
 
+@lru_cache(maxsize=4096)
 def tidy(node: Node) -> Node:
-    return total(linear(node))
+    return total(_linear(node))
 
 
 def offset(a: Node, b: Node = ZERO) -> int | None:

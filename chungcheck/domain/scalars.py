@@ -52,6 +52,8 @@ def assign(
     scalars: list[Scalar] = []
     checks: list[Link] = []
 
+    costs: dict[Node, tuple[int, ...]] = {}  # each holds until a link of its unknown comes or goes
+
     def solved(unknown: Node) -> dict[Link, Solution | None]:
         return {link: solution(link, unknown) for link in pending if unknown in mentioned(link)}
 
@@ -71,7 +73,8 @@ def assign(
         )
 
     while remaining:
-        unknown = min(reversed(remaining), key=cost)
+        costs |= {unknown: cost(unknown) for unknown in remaining if unknown not in costs}
+        unknown = min(reversed(remaining), key=costs.__getitem__)
         remaining.remove(unknown)
         solutions = solved(unknown)
         pending = [link for link in pending if link not in solutions]
@@ -80,6 +83,8 @@ def assign(
         ]
         bounds = [bound for found in solutions.values() if found for bound in found.bounds]
         scalars.append(Scalar(unknown, unknown.name in signs.integers, bounds))
+        # A consequence mentions no unknown that these links did not.
+        costs = {other: costs[other] for other in costs.keys() - set().union(*map(mentioned, solutions))}
         for link in consequences(bounds, signs):
             if len(optional) < len(hints) + _MOST_CONSEQUENCES and link.guard is TRUE and link not in pending:
                 optional.add(link)

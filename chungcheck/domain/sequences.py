@@ -1,7 +1,6 @@
 """Deciding which element each assumption on sequences bounds, so that elements can be built in order."""
 
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
 from chungcheck.domain.linear import linear, offset, tidy, total
 from chungcheck.domain.scalars import consequences
@@ -121,7 +120,7 @@ class Rules:
             form = linear(index)
             moving = bool(index.free) if link.loops else index.op != "num"
             unset = not any(rule.leads for rule in self.sequences[node.name].rules)
-            shift = form.get(lift(1), Fraction(0))
+            shift = form.get(lift(1), 0)
             targets.append(((moving, unset, shift, order.index(node.name)), element(node.name, index)))
         for _, target in sorted(dict.fromkeys(targets), key=lambda pair: pair[0], reverse=True)[:6]:
             backward = self.sequences[target.name].backward
@@ -164,7 +163,7 @@ class Rules:
             return None
         self.signs.learn_loops(link.loops)
         form = linear(target.args[0])
-        stride = form.pop(local(link.loops[0].index), Fraction(0))
+        stride = form.pop(local(link.loops[0].index), 0)
         shift = total(form)
         if not stride or stride.denominator > 1 or shift.free or any(reads([shift])):
             return None

@@ -16,7 +16,7 @@ class Link:
     right: Node
     guard: Node = TRUE
     loops: tuple[Loop, ...] = ()
-    statement: Statement | None = None  # as it was typed; None for a RANGE
+    statement: Statement | None = field(default=None, hash=False)  # as it was typed; None for a RANGE
     # The lines that it follows from.
     origins: tuple[Statement | Unknown, ...] = field(default=(), compare=False)
 

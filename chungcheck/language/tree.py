@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 from weakref import ref
 
@@ -132,7 +132,12 @@ def _interned(
 
 
 def lift(x: Operand) -> Node:
-    return x if isinstance(x, Node) else _interned("num", (), "", "", x.as_integer_ratio())
+    return x if isinstance(x, Node) else _number(x.as_integer_ratio())
+
+
+@lru_cache(maxsize=512)
+def _number(ratio: tuple[int, int]) -> Node:
+    return _interned("num", (), "", "", ratio)
 
 
 def apply(op: str, *args: Operand) -> Node:

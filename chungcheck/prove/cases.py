@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import chain
 
@@ -107,7 +108,11 @@ def solved(given: Sequence[Node], goal: Node) -> tuple[list[Node], Node]:
             form = linear(apply("sub", *nodes[place].args))
             for part in (part for part in form if part.op in ("var", "element")):
                 value = total(
-                    {other: -scale / form[part] for other, scale in form.items() if other is not part}
+                    {
+                        other: -Fraction(scale) / form[part]
+                        for other, scale in form.items()
+                        if other is not part
+                    }
                 )
                 if part not in walk(value):
                     if part.op == "element":  # another index may be equal to its own

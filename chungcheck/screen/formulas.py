@@ -82,23 +82,23 @@ class Formulas:
 
     def _sum(self, form: Linear) -> Node:
         rest: Linear = {}
-        one = form.get(ONE, Fraction(0))
+        one = form.get(ONE, 0)
         for part, scale in form.items():
             if part is ONE:
                 continue
             value = self(part)
             if value.op == "exp" and scale == -one:
-                value, one = apply("expm1", *value.args), Fraction(0)
+                value, one = apply("expm1", *value.args), 0
             elif part.op == "cos" and abs(scale) == abs(one):
                 turns = self._turns(part.args[0])
                 half = apply("sinpi", (ONE - turns if scale == one else turns) * _HALF)
-                value, scale, one = half * half, 2 * one, Fraction(0)
+                value, scale, one = half * half, 2 * one, 0
             rest[value] = rest.get(value, 0) + scale
         # Integers add up exactly, so k - 1 + γ keeps a tiny γ. What no loop changes is added up once.
         exact = {part: scale for part, scale in rest.items() if self.whole(part) and scale.denominator == 1}
         steady = {part: scale for part, scale in rest.items() if part not in exact and not part.free}
         moving = {part: scale for part, scale in rest.items() if part not in exact and part.free}
-        return total({total({**exact, ONE: one + exact.get(ONE, 0)}) + total(steady): Fraction(1), **moving})
+        return total({total({**exact, ONE: one + exact.get(ONE, 0)}) + total(steady): 1, **moving})
 
     def _split(self, node: Node, power: int, factors: Factors, exponent: Exponent) -> None:
         match node.op, node.args:
@@ -108,9 +108,9 @@ class Formulas:
             case "exp", [a]:
                 exponent[ONE] = exponent.get(ONE, ZERO) + a * power
             case "pow", [a, b] if self._is_exponential(a, tidy(b)):
-                whole = linear(b).get(ONE, Fraction(0))
+                whole = linear(b).get(ONE, 0)
                 if a.free and abs(whole) in (1, 2) and self._is_counter(a):  # so x^q serves x^(1 + q) too
-                    factors += [(a, power if whole > 0 else -power)] * int(abs(whole))
+                    factors += [(a, power if whole > 0 else -power)] * abs(int(whole))
                     b -= whole
                 for logarithm, scale in self._logarithms(a).items():
                     exponent[logarithm] = exponent.get(logarithm, ZERO) + scale * b * power

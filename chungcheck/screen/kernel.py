@@ -33,7 +33,7 @@ class Kernel:
         self.rows = {node: row for row, node in enumerate(dict.fromkeys(outputs), 1)}
         self._program = program = Program(cube, streams, self.rows)
         self._instructions = np.array(program.instructions, dtype=np.int64)
-        self.weight = sum(34 if node.op in FUNCTIONS else 4 for node in program.slots if node.args)
+        self.weight = sum([34 if node.op in FUNCTIONS else 4 for node in program.slots if node.args])
         self._compiled: Compiled | None = None
         self._patience = _REPAID * sum(sweep.stop - sweep.start for sweep in program.sweeps.values())
         self._memory = _vectors(program.size // VECTOR_BYTES)

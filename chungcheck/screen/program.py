@@ -46,19 +46,20 @@ class Program:
 
     def slot(self, node: Node) -> int:
         """Adds the instructions that work the value out, the first time that it is asked for."""
-        if node in self.slots:
-            return self.slots[node]
+        if (slot := self.slots.get(node)) is not None:
+            return slot
         if node in self._streams.definitions:
             return self.slot(self._streams.definitions[node])
         if node.op == "tally":
             self._sweep(self._streams.all[node.name].stage)
             return self.slot(Node("previous", name=node.name))
         args = [int(node.value)] if node.op == "input" else [*map(self.slot, node.args)]
-        if node not in self.slots:  # a sweep that an argument needed may have asked for it
-            self.slots[node] = self.fresh()
-            if args:
-                self.instructions.append(instruction(node.op, self.slots[node], *args))
-        return self.slots[node]
+        if node in self.slots:  # a sweep that an argument needed has asked for it
+            return self.slots[node]
+        slot = self.slots[node] = self.fresh()
+        if args:
+            self.instructions.append(instruction(node.op, slot, *args))
+        return slot
 
     def _sweep(self, stage: int) -> None:
         if stage in self.sweeps:

@@ -72,7 +72,7 @@ class Screen:
 
     def __call__(self, inputs: Array, fuel: int = FUEL) -> Batch:
         count = inputs.shape[1]
-        padded = np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge") if count % LANES else inputs
+        padded = inputs.take(range(count + -count % LANES), axis=1, mode="clip") if count % LANES else inputs
         outputs = self.kernel(padded, fuel)
         left = outputs[0, ::LANES]
         if left.min() < 0:

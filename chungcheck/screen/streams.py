@@ -66,6 +66,7 @@ class Streams:
     heads: dict[Node, Node] = field(default_factory=dict)
     all: dict[str, Stream] = field(default_factory=dict)
     _done: dict[tuple[Node, tuple[Loop, ...]], Node] = field(default_factory=dict)
+    _tallies: dict[Node, tuple[Node, ...]] = field(default_factory=dict)
     _names: dict[object, str] = field(default_factory=dict)
 
     def value(self, node: Node, loops: tuple[Loop, ...] = ()) -> Node:
@@ -74,12 +75,14 @@ class Streams:
 
     def extract(self, node: Node, loops: tuple[Loop, ...] = ()) -> Node:
         """Replace each sum that a sweep can keep, and each element that no loop moves."""
+        if not node.args:
+            return node
         key = (node, loops if node.free else ())
         if key not in self._done:
             if node.op == "fold":
                 self._done[key] = self._fold(node, loops)
             else:
-                result = node.over(*(self.extract(arg, loops) for arg in node.args))
+                result = node.over(*[self.extract(arg, loops) for arg in node.args])
                 self._done[key] = self._pick(result) if node.op == "element" and not node.free else result
         return self._done[key]
 
@@ -138,19 +141,25 @@ class Streams:
 
     def _needs(self, stream: Stream) -> Iterator[tuple[str, float, float]]:
         """What it reads, and the least and the most that the read lies ahead of its own time."""
-        roots = [stream.formula, stream.first, stream.last]
         for node, loops in reads([stream.formula], [Loop(T.name, stream.first, stream.last)]):
             low, high = self.formulas.signs.reach(node.args[0], T, loops)
             if offset(node.args[0], T) is None:
                 low, high = (low, INF) if stream.backward else (-INF, high)
             yield (node.name, -high, -low) if stream.backward else (node.name, low, high)
-        seen: set[Node] = set()
-        while roots:
-            fresh = [node for node in walk(*roots) if node not in seen]
-            seen.update(fresh)
-            yield from ((node.name, INF, INF) for node in fresh if node.op == "tally")
-            roots = [self.definitions[node] for node in fresh if node in self.definitions]
-        yield from ((node.name, 0, 0) for node in walk(stream.formula) if node.op == "previous")
+        for root in (stream.formula, stream.first, stream.last):
+            for node in self._tallies_in(root):
+                yield (node.name, INF, INF) if node.op == "tally" else (node.name, 0, 0)
+
+    def _tallies_in(self, node: Node) -> tuple[Node, ...]:
+        if node.op in ("tally", "previous"):
+            return (node,)
+        if node not in self._tallies:
+            found: tuple[Node, ...] = ()
+            for part in (self.definitions[node],) if node in self.definitions else node.args:
+                if more := self._tallies_in(part):
+                    found = tuple(dict.fromkeys(found + more))
+            self._tallies[node] = found
+        return self._tallies[node]
 
     def stages(self) -> list[list[Stream]]:
         """The sweeps, each with its streams in the order in which one step works them out."""

@@ -13,15 +13,17 @@ from chungcheck.screen.scores import UNSCORED
 from chungcheck.screen.screen import FUEL, Batch, Screen
 from chungcheck.screen.vector import LANES
 from chungcheck.search.evolution import Evolution
-from chungcheck.search.polish import Polisher
+from chungcheck.search.polish import KNOTS, LONGEST_TABLE, Polisher
 
 EDGES = (8, 64, 512, 4096, 32768, 10**5, 3 * 10**5, 10**6)
 # A population reaches e^±(5 + spread) from the ends of a range.
 SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
+_MEMBERS = 32  # of a population
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
-_RISE, _SETTLING = 1e-4, 2e7
+_RISE, _SETTLING, _OPENING = 1e-4, 2e7, 6e7
+_TABLE_WORK = 20  # to set one entry of a table
 _LARGEST_STEP = 1000  # points of a promotion or of the polisher, which cannot be cut short
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
 _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
@@ -62,11 +64,10 @@ class Band:
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:
         self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
-        self.members = 64 if longest <= 512 else 32
-        self.size = self.members * max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
+        self.size = _MEMBERS * max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
         limit = min(max(4096, 16 * longest), screen.kernel.longest, limits.HORIZON + 64)
         self.inputs = screen.blank(self.size, TABLE_LENGTH, shortest=shortest, longest=longest, limit=limit)
-        self.evolution = Evolution(screen.coordinates(self.inputs), self.members, rng)
+        self.evolution = Evolution(screen.coordinates(self.inputs), _MEMBERS, rng)
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = self._rose_at = 0.0
         self.starts = 0
@@ -85,8 +86,9 @@ class Band:
             if not below.work:
                 return math.inf
             growth = self.longest / max(below.longest, 1)
-            faster = below.block_work / below.below.block_work if below.below else 0
-            block_work = below.block_work * max(growth, faster)
+            fixed = self.screen.kernel.weight  # what a block costs without its loops
+            faster = (below.block_work - fixed) / max(below.below.block_work - fixed, 1) if below.below else 0
+            block_work = fixed + (below.block_work - fixed) * max(growth, min(faster, growth**3))
         blocks = 1 if not self.work and self._has_newcomers() else self.size / LANES
         return block_work * blocks + self._driver_work if block_work < self.fuel else math.inf
 
@@ -96,19 +98,21 @@ class Band:
     @property
     def share(self) -> float:
         """Of the work. Most faults show early, and a band whose best points stand still has less to give."""
+        if not self.below and self.work < _OPENING:
+            return 8
         early = 2 if self.longest <= 64 else 1.5 if self.longest <= 512 else 1
         return early if self.work <= 3 * self._rose_at + _SETTLING else early / 3
 
     def step(self, most: float = math.inf) -> Batch:
         """One generation, or its first `most` points. Now and then, a promotion or a step of the polisher."""
-        for kind, share, move in (
-            ("promotion", _PROMOTE, self._promoted),
-            ("polish", _POLISH, self._polished),
+        for kind, share, price, move in (
+            ("promotion", _PROMOTE, 0, self._promoted),
+            ("polish", _POLISH, self._polish_price(), self._polished),
         ):
             before, self._last = self.work, kind
             if (
                 most >= self.size + _LARGEST_STEP
-                and self._spent[kind] <= share * self.work
+                and self._spent[kind] + price <= share * self.work
                 and (batch := move())
             ):
                 self._spent[kind] += self.work - before
@@ -116,6 +120,12 @@ class Band:
                 return batch
         self._last = "generation"
         return self._generation(most)
+
+    def _polish_price(self) -> float:
+        """Of one slope. In a long band it costs many generations, so it has to be saved up for."""
+        cube = self.screen.cube
+        elements = min(self.longest, LONGEST_TABLE) * cube.tables
+        return 2 * (cube.rows + min(elements, KNOTS)) * (self.block_work / LANES + _TABLE_WORK * elements)
 
     def _generation(self, most: float) -> Batch:
         self.evolution.propose()
@@ -185,14 +195,14 @@ class Band:
                 column = self.champions[goal]
             elif len(grown):
                 population = self.rng.choice(grown)
-                best = population * self.members + np.argmax(self.evolution.fitness[population])
+                best = population * _MEMBERS + np.argmax(self.evolution.fitness[population])
                 column = self.inputs[:, best].copy()
                 self.screen.coordinates(column)[:] = self.evolution.parents[:, best]
             else:
                 return None
             self._polishing = Polisher(self.screen, column, self.fuel).batches()
             batch = next(self._polishing)
-        self.work += batch.work + 120_000 + 6 * batch.inputs.size
+        self.work += batch.work + 120_000 + _TABLE_WORK * batch.inputs.size
         goal = int(batch.inputs[_GOAL, 0])
         self._polished_to[goal] = np.fmax.reduce(batch[self.screen.fitness], initial=self._polished_to[goal])
         return batch
@@ -202,10 +212,10 @@ class Band:
         if self._last == "polish":
             self._polishing = iter(())
         elif self._last == "generation":
-            self.evolution.age[self._order[column] // self.members] = 0
+            self.evolution.age[self._order[column] // _MEMBERS] = 0
 
     def _start(self, population: int) -> None:
-        rng, columns = self.rng, slice(population * self.members, (population + 1) * self.members)
+        rng, columns = self.rng, slice(population * _MEMBERS, (population + 1) * _MEMBERS)
         trials = self.evolution.trials[:, columns]
         trials[:] = np.clip(rng.random(trials.shape) * 1.16 - 0.08, 0, 1)  # many start on a face
         goal, spread = self.starts % len(self._records), self.spreads[rng.integers(len(self.spreads))]
@@ -214,10 +224,10 @@ class Band:
         if self.below and self._records[goal] > self.below._records[goal]:
             champion = self.champions[goal]
         if champion is not None and rng.random() < _INHERIT:
-            column, count = self._adopted(champion), 3 * self.members // 4
+            column, count = self._adopted(champion), 3 * _MEMBERS // 4
             scatter = rng.normal(0, 1, (len(trials), count)) * np.geomspace(0.002, 0.1, count)
             trials[:, :count] = np.clip(self.screen.coordinates(column)[:, None] + scatter, 0, 1)
             if row := self.screen.points.horizon_row:
-                self.inputs[row, columns] = rng.random(self.members) ** 0.5
+                self.inputs[row, columns] = rng.random(_MEMBERS) ** 0.5
             spread = column[_SPREAD]
         self.inputs[_GOAL, columns], self.inputs[_SPREAD, columns] = goal, spread

@@ -13,7 +13,7 @@ from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import REFUSED, UNSCORED
 from chungcheck.screen.screen import Batch, Screen
 
-_KNOTS, _LONGEST_TABLE = 96, 5000  # past so many knots, the elements between them are interpolated
+KNOTS, LONGEST_TABLE = 96, 5000  # past so many knots, the elements between them are interpolated
 _NUDGE = 1e-6
 _STRIDES = 2.0 ** np.linspace(3, -20, 32)
 _PATIENCE, _GAIN, _LIFETIME = 12, 0.003, 300
@@ -50,9 +50,9 @@ class Polisher:
         length = int(np.nan_to_num(start[screen.reach][0])) + 1
         self._column, self._knots = column.copy(), np.zeros(0)
         self._column[[_SHORTEST, _LONGEST]] = start[screen.points.horizon][0]
-        if cube.tables and 0 < length <= _LONGEST_TABLE:
+        if cube.tables and 0 < length <= LONGEST_TABLE:
             self._column = cube.with_tables(self._column, length)
-            self._knots = _knots(length, max(_KNOTS // cube.tables, 8))
+            self._knots = _knots(length, max(KNOTS // cube.tables, 8))
         self._rows = [row for row in range(len(SETTINGS), cube.rows) if row not in cube.switches]
 
     def _batch(self, points: Array) -> Batch:

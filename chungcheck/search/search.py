@@ -25,6 +25,7 @@ from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
 # Shares of the work that may go to exact arithmetic.
 _FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.015, 0.06, 0.03
 _PROBES = 0.02  # and to a second look, in floats, at the index where a show came off worst
+_CORNERS = 4  # each finds about a tenth of all faults, in a twentieth of the time that the screen takes
 _FIRST_ROUND = 1e8
 _GRACE = 1e7  # lets each band have a few suspects examined from the start
 _NOISE, _CLEAR = 1e-13, 1e-6
@@ -53,7 +54,7 @@ class Search:
         self.spent: Counter[object] = Counter()  # exact work, by what it was for
 
     def run(self) -> Find | None:
-        if outcome := at_corners(self.examiner, self.budget.seed, self.budget.points / 100):
+        if outcome := at_corners(self.examiner, self.budget.seed, min(self.budget.points / 100, _CORNERS)):
             self.drawn = self.examiner.admitted + 1
             return Find(outcome)
         self._compile()
@@ -140,9 +141,10 @@ class Search:
         def strength(tried: Batch) -> Array:
             return tried[screen.suspicion]
 
-        estimate = self.examiner.estimate(reach)
         if reach > 16:
             column = shortened(screen, column, strength)
+            reach = screen(column[:, None])[screen.reach][0]
+        estimate = self.examiner.estimate(reach)
         if reach > 200:  # slack and steps that it can do without would cost far more to certify
             column = shortened(screen, tamed(screen, column, strength, self.rng, estimate / 20), strength)
         wishes = screen.wishes(column)
