@@ -19,6 +19,7 @@ EDGES = (8, 64, 512, 4096, 32768, 10**5, 3 * 10**5, 10**6)
 # A population reaches e^±(5 + spread) from the ends of a range.
 SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
+_SCOUTING, _SLIGHT = 8, 1e-7
 _MEMBERS = 32  # of a population
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
@@ -71,6 +72,7 @@ class Band:
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = self._rose_at = 0.0
         self.starts = 0
+        self.outdoes = False  # whether the best points from below do better still at these horizons
         self._polishing: Iterator[Batch] = iter(())
         self._last, self._spent = "", dict.fromkeys(("promotion", "polish"), 0.0)
         self.champions: dict[int, Array] = {}  # the best point so far, for each goal
@@ -100,6 +102,8 @@ class Band:
         """Of the work. Most faults show early, and a band whose best points stand still has less to give."""
         if not self.below and self.work < _OPENING:
             return 8
+        if not self.work and self.below and self.below.outdoes:
+            return _SCOUTING
         early = 2 if self.longest <= 64 else 1.5 if self.longest <= 512 else 1
         return early if self.work <= 3 * self._rose_at + _SETTLING else early / 3
 
@@ -177,6 +181,8 @@ class Band:
         inputs[row] = 0.5 ** (np.arange(inputs.shape[1]) // count)
         batch = self.screen(inputs, self.fuel)
         self.work += batch.work + self._driver_work
+        scores = batch[self.screen.fitness] - below._records[inputs[_GOAL].astype(np.int64)]
+        self.outdoes = bool((scores > _SLIGHT).any())
         self.block_work = self.block_work or batch.work / math.ceil(inputs.shape[1] / LANES)
         return batch
 
