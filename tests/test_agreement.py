@@ -1,6 +1,8 @@
 """The screen, mpmath and Arb give one meaning to a claim."""
 
+import ctypes
 import math
+import os
 from contextlib import suppress
 from fractions import Fraction
 
@@ -23,6 +25,7 @@ from chungcheck.numerics.reals import Reals
 from chungcheck.numerics.run import Missing, Run
 from chungcheck.screen.cube import Cube
 from chungcheck.screen.kernel import Kernel
+from chungcheck.screen.runtime import compile_module
 from chungcheck.screen.screen import Screen
 from chungcheck.screen.streams import Streams
 
@@ -88,6 +91,23 @@ def test_compiling_a_sweep_changes_no_result(text, seed):
     assert compiled.work == interpreted.work
     np.testing.assert_array_equal(compiled[screen.fitness], interpreted[screen.fitness])
     np.testing.assert_array_equal(compiled[screen.suspicion], interpreted[screen.suspicion])
+
+
+def test_kept_machine_code_is_used_again_unless_it_is_damaged(tmp_path):
+    def answer():
+        engine = compile_module(["define i64 @answer() { ret i64 42 }"], tmp_path)
+        return ctypes.CFUNCTYPE(ctypes.c_int64)(engine.get_function_address("answer"))()
+
+    assert answer() == 42
+    (kept,) = tmp_path.iterdir()
+    whole = kept.read_bytes()
+    os.utime(kept, (0, 0))
+    assert (answer(), kept.stat().st_mtime) == (42, 0)
+    kept.write_bytes(whole[:-100])
+    assert (answer(), kept.read_bytes()) == (42, whole)
+    kept.unlink()
+    tmp_path.rmdir()
+    assert answer() == 42
 
 
 REFERENCE = {

@@ -35,6 +35,7 @@ class Kernel:
         self._instructions = np.array(program.instructions, dtype=np.int64)
         self.weight = sum([34 if node.op in FUNCTIONS else 4 for node in program.slots if node.args])
         self._compiled: Compiled | None = None
+        # The fuel that the interpreter may still burn.
         self._patience = _REPAID * sum(sweep.stop - sweep.start for sweep in program.sweeps.values())
         self._memory = _vectors(program.size // VECTOR_BYTES)
         for node, slot in program.slots.items():
@@ -67,6 +68,18 @@ class Kernel:
 
     def __call__(self, inputs: Array, fuel: int) -> Array:
         """A column of outputs for each column of inputs. Row 0 is the fuel that its block left, or -1."""
+        if not self._compiled:
+            share = min(fuel, self._patience * LANES // max(inputs.shape[1], 1))
+            outputs = self._executed(inputs, share)
+            left = outputs[0]
+            if share == fuel or left.min() >= 0:
+                self._patience -= int((share - np.maximum(left[::LANES], 0)).sum())
+                left += fuel - share
+                return outputs
+            self.compile()
+        return self._executed(inputs, fuel)
+
+    def _executed(self, inputs: Array, fuel: int) -> Array:
         rows, count = inputs.shape
         table_rows = rows - self._cube.rows
         if count % LANES or not count or table_rows < self._cube.tables:
@@ -78,11 +91,6 @@ class Kernel:
         self._state[State.TABLE_LENGTH // 8] = table_rows // max(self._cube.tables, 1) - 1
         program, memory, state = self._addresses
         self._run(program, memory, state, inputs.ctypes.data, outputs.ctypes.data)
-        if not self._compiled:
-            left = outputs[0, ::LANES]
-            self._patience -= (fuel - left).sum(where=left >= 0)
-            if self._patience < 0:
-                self.compile()
         return outputs
 
     def trace(self, column: Array, fuel: int, name: str, last: int) -> Array:

@@ -1,8 +1,15 @@
-"""The machine code that all claims share, compiled once a process: exp, log, and an interpreter."""
+"""The machine code that all claims share: exp, log and an interpreter.
+
+Compiling it takes longer than refuting most claims, so it is kept beside this module's bytecode.
+"""
 
 import ctypes
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from hashlib import sha256
+from importlib.util import cache_from_source
+from pathlib import Path
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -24,15 +31,32 @@ from chungcheck.screen.vector import (
 FUNCTION_DECLARATIONS = [f"declare fastcc {V} @chungcheck_{name}({V}) memory(none)" for name in FUNCTIONS]
 
 
-def compile_module(definitions: list[str]) -> Any:
-    """The engine owns the code, and must outlive every call into it."""
+def compile_module(definitions: list[str], folder: Path | None = None) -> Any:
+    """The engine owns the code, and must outlive every call into it. `folder` keeps the code for next time."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_default_triple()
-    machine = target.create_target_machine(llvm.get_host_cpu_name(), FEATURES.flatten(), opt=1, jit=True)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly("\n".join(DECLARATIONS + definitions)), machine)
+    text, processor = "\n".join(DECLARATIONS + definitions), (llvm.get_host_cpu_name(), FEATURES.flatten())
+    machine = llvm.Target.from_default_triple().create_target_machine(*processor, opt=1, jit=True)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(text), machine)
+    if folder:
+        key = sha256(repr((text, processor, machine.triple, llvm.llvm_version_info)).encode())
+        path = folder / f"runtime.{key.hexdigest()[:16]}.o"
+        engine.set_object_cache(lambda _, code: _save(path, code), lambda _: _saved(path))
     engine.finalize_object()
     return engine
+
+
+def _save(path: Path, code: bytes) -> None:
+    with suppress(OSError):  # as with bytecode, a read-only installation goes without
+        path.write_bytes(sha256(code).digest() + code)
+
+
+def _saved(path: Path) -> bytes | None:
+    """The digest tells a file that another process is still writing, or that was cut short."""
+    with suppress(OSError):
+        data = path.read_bytes()
+        return data[32:] if sha256(data[32:]).digest() == data[:32] else None
+    return None
 
 
 def _function(name: str) -> str:
@@ -83,7 +107,8 @@ def _interpreter() -> str:
 
 @cache
 def _engine() -> Any:
-    engine = compile_module([*map(_function, FUNCTIONS), _interpreter()])
+    folder = Path(cache_from_source(__file__)).parent
+    engine = compile_module([*map(_function, FUNCTIONS), _interpreter()], folder)
     for name in FUNCTIONS:
         llvm.add_symbol(f"chungcheck_{name}", engine.get_function_address(f"chungcheck_{name}"))
     return engine
