@@ -15,6 +15,7 @@ from chungcheck.search.records import Record, Records
 
 _GUARD_BITS = 128
 _ROWS = 8
+_AGREEMENT, _TRIES = 1e-3, 4
 _LONGEST_MEASURED = 200_000
 
 
@@ -72,6 +73,18 @@ class Confirmer:
         return Tightness(overall, terms, bands if self.screen.plan.horizons else {})
 
     def _peak(self, record: Record, must: bool) -> Peak | None:
+        """Where doubles misled, as next to a bound that they round, earlier records are tried as well."""
+        peaks: list[Peak] = []
+        for _ in range(_TRIES):
+            peak = self._measured(record, must)
+            peaks += [peak] if peak else []
+            agrees = peak and (peak.value > min(record.value, 1) - _AGREEMENT if peak.confirmed else not must)
+            if agrees or not record.earlier:
+                break
+            record = record.earlier
+        return max(peaks, key=lambda peak: (peak.confirmed or not must, peak.value), default=None)
+
+    def _measured(self, record: Record, must: bool) -> Peak | None:
         screen, examiner, plan = self.screen, self.examiner, self.screen.plan
         gauge, batch = screen.scores.gauges[record.gauge], screen(record.column[:, None], 2**40)
         link = self.links[gauge.link]

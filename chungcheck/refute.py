@@ -133,7 +133,7 @@ def _find_admitted(search: Search) -> Find | None:
     if not records or examiner.sample:
         return None
     screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
-    least = max([0, *map(examiner.plan.shortest, examiner.plan.horizons)])
+    least = examiner.plan.least_horizon
     allowance = examiner.work + min(_LONG_SHRINKING + 3 * examiner.estimate(least), CERTIFYING)
     for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
         if not examiner.sample and examiner.work < allowance:

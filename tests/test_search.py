@@ -4,6 +4,8 @@ from pathlib import Path
 
 import mpmath
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import chungcheck
 
@@ -38,3 +40,22 @@ def test_an_implicit_recursion_is_followed_to_its_bound():
 )
 def test_a_value_that_only_an_equation_singles_out_is_tried(text):
     assert chungcheck.check(chungcheck.parse(f"claim c\n{text}"), points=20_000).verdict == "refuted"
+
+
+@settings(max_examples=1)
+@given(st.just(3))
+def test_a_check_may_run_inside_a_hypothesis_test(seed):
+    assert chungcheck.check("lemma-2.4b", points=200_000, seed=seed).verdict == "survived"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sharp_term_is_reported_as_sharp_at_moderate_values(seed):
+    # With equality and a start at 0, r[K] tends to the second term, and it starts at the first.
+    claim = chungcheck.parse(
+        "claim c\nreal μ, γ > 0\nreal D >= 0\nassume γ <= 1/μ\ninteger K >= 1\nsequence r >= 0\n"
+        "assume r[k+1] <= (1 - γ*μ)*r[k] + γ^2*D for k in 0..K-1\nshow r[K] <= (1 - γ*μ)^K*r[0] + D*γ/μ"
+    )
+    for _, peak in chungcheck.check(claim, points=50_000, seed=seed).peaks.terms:
+        assert peak.confirmed
+        assert peak.value == pytest.approx(1, abs=1e-3)
+        assert all(1e-12 < value < 1e12 for value in peak.point.values() if value)

@@ -107,6 +107,10 @@ class Plan:
         lows = [b.value for b in self.scalars[name, None].bounds if "<" not in b.op and b.guard is TRUE]
         return max((self.signs.interval(low)[0] for low in lows), default=-float("inf"))
 
+    @property
+    def least_horizon(self) -> float:
+        return max([0, *map(self.shortest, self.horizons)])
+
     def longest(self, name: str) -> float:
         highs = [b.value for b in self.scalars[name, None].bounds if ">" not in b.op and b.guard is TRUE]
         return min((self.signs.interval(high)[1] for high in highs), default=float("inf"))

@@ -7,13 +7,14 @@ bounds use only the variables that remain, and points can be built in the opposi
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice, product
 
 from chungcheck.domain.signs import Signs
 from chungcheck.domain.solve import Bound, Solution, solve
 from chungcheck.language.links import Link
 from chungcheck.language.tree import TRUE, Node, walk
 
-_MOST_CONSEQUENCES = 12
+_MOST_CONSEQUENCES, _MOST_PAIRS = 12, 64  # they are only hints
 
 
 @dataclass
@@ -28,13 +29,13 @@ class Scalar:
 def consequences(bounds: list[Bound], signs: Signs) -> list[Link]:
     """What must hold for these bounds to leave room."""
     needed = []
-    for low in (bound for bound in bounds if "<" not in bound.op):
-        for high in (bound for bound in bounds if ">" not in bound.op and bound is not low):
-            strict = low.op == ">" or high.op == "<"
-            room = high.value - low.value
-            if not (signs.positive(room) if strict else signs.nonnegative(room)):
-                op, origins = "<" if strict else "<=", low.link.origins + high.link.origins
-                needed.append(Link(low.value, op, high.value, low.guard & high.guard, origins=origins))
+    lows, highs = ([bound for bound in bounds if excluded not in bound.op] for excluded in "<>")
+    for low, high in islice(product(lows, highs), _MOST_PAIRS):
+        strict = low.op == ">" or high.op == "<"
+        room = high.value - low.value
+        if high is not low and not (signs.positive(room) if strict else signs.nonnegative(room)):
+            op, origins = "<" if strict else "<=", low.link.origins + high.link.origins
+            needed.append(Link(low.value, op, high.value, low.guard & high.guard, origins=origins))
     return needed
 
 

@@ -244,6 +244,12 @@ class Rules:
 
 
 def closure(pairs: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    while more := {(a, d) for a, b in pairs for c, d in pairs if b == c} - pairs:
-        pairs |= more
-    return pairs
+    """Warshall's algorithm: the pairs that a chain of the given ones joins."""
+    after: dict[str, set[str]] = {}
+    for a, b in pairs:
+        after.setdefault(a, set()).add(b)
+    for middle, beyond in after.items():
+        for reached in after.values():
+            if middle in reached:
+                reached |= beyond
+    return {(a, b) for a, reached in after.items() for b in reached}

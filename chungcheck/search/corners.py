@@ -43,8 +43,7 @@ def at_corners(examiner: Examiner, seed: int, most: float, far: bool = False) ->
         exponent = rng.choice([-1, 0, 1]) * (rng.randint(1, _FAR) if far else _NEAR)
         return _at(room(), Fraction(10) ** exponent, rng.choice([-1, 1]))
 
-    shortest = max((examiner.plan.shortest(name) for name in horizons), default=0)
-    for _ in range(int(min(most, _WORK / examiner.estimate(max(shortest, 0) + 1)))):
+    for _ in range(int(min(most, _WORK / examiner.estimate(examiner.plan.least_horizon + 1)))):
         outcome = examiner.examine({}, _WORK, choose)
         if outcome.status is Status.VIOLATED:
             return outcome

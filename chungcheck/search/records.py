@@ -5,10 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from chungcheck.language.claim import Key
+from chungcheck.screen.cube import SETTINGS
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import REFUSED
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.search.band import band_of
+
+_CLEARLY = 1e-3
+_TAMENESS = 3e-6  # of two points that are as tight, the one with moderate values is easier to read
+_SPREAD = SETTINGS.index("spread")
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,7 @@ class Record:
     horizon: float
     reach: float
     column: Array
+    earlier: "Record | None"  # one that was clearly less tight, in case the certifier disagrees with this one
 
 
 class Records:
@@ -68,12 +74,14 @@ class Records:
         self._batches += 1
         for link in set(range(len(screen.scores.guards))) - self.applied:
             self.applied |= {link} if (batch[screen.scores.guards[link]][compared] > 0).any() else set()
-        scores = np.fmax(batch.outputs[self._gauge_rows], -np.inf)
+        scores = np.fmax(batch.outputs[self._gauge_rows], -np.inf) - _TAMENESS * np.log1p(
+            batch.inputs[_SPREAD]
+        )
         scores[:, batch[screen.suspicion] > 0] = -np.inf  # had the certifier agreed, the search would be over
         for gauge, column in enumerate(scores.argmax(axis=1).tolist()):
             score, key = scores[gauge, column], (gauge, band_of(horizons[column]))
-            if score > (self.best[key].score if key in self.best else -np.inf):
+            if score > (old.score if (old := self.best.get(key)) else -np.inf):
                 value, reach = batch[screen.scores.gauges[gauge].value][column], batch[screen.reach][column]
-                self.best[key] = Record(
-                    gauge, score, value, horizons[column], reach, batch.inputs[:, column].copy()
-                )
+                earlier = old.earlier if old and score < old.score + _CLEARLY else old
+                point = batch.inputs[:, column].copy()
+                self.best[key] = Record(gauge, score, value, horizons[column], reach, point, earlier)
