@@ -208,14 +208,14 @@ def test_a_campaign_adds_its_counterexample(tmp_path, monkeypatch, show, point, 
 @pytest.mark.parametrize(
     ("show", "said", "unsaid"),
     [
-        ("1/k^2 <= 1/(2*k)", ["only at the first steps"], "fails for large"),
+        ("1/k^2 <= 1/(2*k)", ["fails at K = 1.", "does not show that there is none"], "fails for large"),
         (
             "3/k <= 1/k",
-            ["for large K too", "levels off", "is 3.0 at", "multiplied by 2.", "by 10, a short"],
-            "growing",
+            ["for large K too", "is 3.0 at", "multiplied by 2.", "by 10, a short", "does not show"],
+            "bounded",
         ),
-        ("log(k + 2)/k <= 1/k", ["for large K too", "still growing", "6.91 at K = 1,000"], "bounded"),
-        ("1 + 1/k <= 1", ["for large K too", "shrinks", "1.002 at K = 1,000"], "growing"),
+        ("log(k + 2)/k <= 1/k", ["for large K too", "6.91 at K = 1,000"], "bounded"),
+        ("1 + 1/k <= 1", ["for large K too", "1.002 at K = 1,000", "may give more"], "shrinks"),
     ],
 )
 def test_how_bad_it_is(show, said, unsaid):
@@ -225,6 +225,20 @@ def test_how_bad_it_is(show, said, unsaid):
     text = " ".join(severity(result, Budget(points=2000)))
     assert [part for part in said if part not in text] == []
     assert unsaid not in text
+
+
+def test_a_factor_that_grows_only_at_the_edge_of_a_range_is_found():
+    """The ratio is (1 - η)^(2K) (2Kη + 1). It fades for each η, and tends to 4K + 1 as η tends to 2."""
+    text = """
+        claim c
+        problem quadratic
+        real η in (0, 2)
+        integer K >= 1
+        run gd(step = η/L, steps = K)
+        show r[K] <= L*x0^2/(4*K*η + 2)"""
+    said = " ".join(severity(chungcheck.check(chungcheck.parse(text), points=2000), Budget(points=2000)))
+    assert float(re.search(r"([\d.e+]+) at K = 4,000", said)[1]) == pytest.approx(16_001, rel=0.01)
+    assert "still fails with the larger side multiplied by 1,000,000." in said
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """How bad a refutation is: whether it lasts into long runs, and whether a constant factor would repair it.
 
 Each question becomes a weaker claim for the ordinary search. Whatever that finds is certified again as a
-counterexample to the claim itself. What it does not find is evidence only, and is worded so.
+counterexample to the claim itself. What it does not find shows nothing, and is worded so.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,28 +12,27 @@ from mpmath import mp
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
-from chungcheck.domain.build import granting
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim, Key, Range, Statement
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.tree import Node, apply, lift, local, var, walk
-from chungcheck.numerics.measure import Measure
+from chungcheck.nearby import continuing
 from chungcheck.refute import try_to_refute
+from chungcheck.report.worsening import Breach, breach, worsened
 from chungcheck.result import Result, Verdict
 from chungcheck.search.examiner import Examiner
 
 HORIZONS = (10, 100, 1000)
 FACTORS = (2, 10, 1000, 10**6)
 _SECONDS, _POINTS = 1.0, 50_000  # the most for one question
-_WORK = 2e9
+_WORK, _WORSENING = 2e9, 6e8
 
 
 def at_horizon(claim: Claim, point: Mapping[Key, Fraction], name: str, horizon: int) -> Outcome:
     """The nearest admitted point with another horizon. A free sequence goes on with its last value."""
-    last = {key[0]: point[key] for key in sorted(point, key=lambda key: key[1] or 0)}
     wishes = {**point, (name, None): Fraction(horizon)}
-    return Examiner(plan_of(claim)).examine(wishes, _WORK, granting(wishes, last))
+    return Examiner(plan_of(claim)).examine(wishes, _WORK, continuing(wishes))
 
 
 def severity(result: Result, budget: Budget) -> list[str]:
@@ -50,7 +49,7 @@ class _Probe:
         self.outcome, show = result.simplest.outcome, result.simplest.outcome.line
         self.show = replace(show, condition=self.outcome.link or show.condition)
         self.ratio = result.simplest.reading and result.simplest.reading.ratio
-        self.seen, self.growing = 0.0, False  # the largest ratio of the longer runs, and whether it rises
+        self.seen: list[Breach] = []  # in the longer runs
 
     def _with_show(self, condition: Node) -> Claim:
         return self.claim.showing(replace(self.show, condition=condition))
@@ -113,62 +112,82 @@ class _Probe:
             clear = [horizon] * found + clear
         if HORIZONS[-1] in clear:
             yield (
-                f"It seems to fail only at the first steps: it does at {name} = {known}, but a search near"
-                f" {name} = {' and '.join(f'{horizon:,}' for horizon in clear)} found no violation{where}."
+                f"It fails at {name} = {known}. A short search near"
+                f" {name} = {' and '.join(f'{horizon:,}' for horizon in clear)} found no violation{where},"
+                " which does not show that there is none."
             )
         else:
             still = f"It still fails{where} at {name} = {known}. " * (known > self._horizon(self.outcome))
             yield f"{still}Whether it fails for large {name} too was not settled."
 
-    def _growth(self, weaker: Claim, found: Outcome, horizons: list[int]) -> Iterator[str]:
-        """The largest ratio late in the run, as the horizon alone changes."""
-        excess = []  # of the ratio over 1
+    def _at_horizons(self, weaker: Claim, found: Outcome, horizons: list[int]) -> list[Breach]:
+        """Empty unless it is a counterexample at each, with no other variable changed."""
+        breaches = []
         for horizon in horizons:
             outcome = at_horizon(weaker, found.point, self.name, horizon)
             wanted = {**found.point, (self.name, None): horizon}
             moved = any(outcome.point.get(key) != value for key, value in wanted.items() if key[1] is None)
-            if moved or outcome.status is not Status.VIOLATED:
-                return
-            measure = Measure(weaker, outcome.point, outcome.bits + 128)
-            readings = [reading for link in measure.links for reading in measure.readings(link)]
-            reading = max(readings, key=lambda reading: reading.margin, default=None)
-            if not reading or reading.ratio is None or reading.link.op in ("=", "!="):
-                return
-            excess.append((reading.small - reading.large) / reading.large)
-        first, second, third = excess
-        # A logarithm gains as much at each step as at the one before, and a convergent ratio much less.
-        if third > 1.001 * second and third - second > 0.9 * (second - first):
-            trend = "the factor is still growing"
-        else:
-            trend = "the violation shrinks" if third < 0.9 * second else "the factor levels off"
-        self.seen, self.growing = float(1 + max(excess)), trend.endswith("growing")
+            if moved or not (measured := breach(weaker, outcome)):
+                return []
+            breaches.append(measured)
+        return breaches
+
+    def _growth(self, weaker: Claim, found: Outcome, horizons: list[int]) -> Iterator[str]:
+        """The largest ratio late in the run, as the horizon alone changes. Three values show no trend."""
+        if not (breaches := self._at_horizons(weaker, found, horizons)):
+            return
+        # The parameters of a simple counterexample are often mild ones, whose violation fades in a long run.
+        worse = worsened(weaker, breaches[0], _WORSENING, FACTORS[-1], held=self.name)
+        if worse is not breaches[0]:
+            others = self._at_horizons(weaker, worse.outcome, horizons)
+            if (
+                others
+                and others[-1].ratio > breaches[-1].ratio
+                and self._breaks_the_claim(others[-1].outcome)
+            ):
+                breaches = others
+        self.seen = breaches
+        excess = (measured.excess for measured in breaches)
         ratios = (f"1 + {mp.nstr(over, 2)}" if over < 1e-3 else mp.nstr(1 + over, 4) for over in excess)
         values = ", ".join(f"{r} at {self.name} = {h:,}" for r, h in zip(ratios, horizons, strict=True))
-        yield f"With the parameters of that run fixed, {trend}: the largest ratio there is {values}."
+        yield (
+            f"For one fixed choice of the other parameters, the largest ratio there is {values};"
+            " other choices, if there are any, may give more."
+        )
+
+    def _passes(self, factor: int, condition: Node) -> bool | None:
+        """Whether a ratio above `factor` was certified. None if the search could not even be made."""
+        alone = self._with_show(self.show.condition)
+        if worst := max(self.seen, key=lambda measured: measured.ratio, default=None):
+            worst = worsened(alone, worst, _WORSENING, factor)
+            if worst.ratio > factor and self._breaks_the_claim(worst.outcome):
+                self.seen.append(worst)
+                return True
+        found = self._search(self._with_show(condition))
+        if isinstance(found, bool):
+            return False if found else None
+        self.seen += filter(None, [breach(alone, found)])
+        return True
 
     def factor(self) -> Iterator[str]:
         if not self.ratio:
             return
+        self.seen += filter(None, [breach(self._with_show(self.show.condition), self.outcome)])
         broken, spared = 0, 0
         for factor in FACTORS:
             if not (condition := _relaxed(self.show.condition, factor)):
                 return
-            if max(self.seen, self.ratio) <= factor:
-                found = self._search(self._with_show(condition))
-                if isinstance(found, bool):
-                    spared = factor * found
-                    break
+            passes = self.ratio > factor or self._passes(factor, condition)
+            if not passes:
+                spared = 0 if passes is None else factor
+                break
             broken = factor
         if broken:
             yield f"For some parameters it still fails with the larger side multiplied by {broken:,}."
-        if spared and not self.growing:
+        if spared:
             yield (
-                (
-                    f"With that side multiplied by {spared:,}"
-                    if broken
-                    else f"With the larger side multiplied by {spared}"
-                )
-                + ", a short search found no violation: the factor is bounded, or grows too slowly for it to see."
+                f"With {'that' if broken else 'the larger'} side multiplied by {spared:,}, a short search found"
+                " no violation, which does not show that this factor, or any other, is enough."
             )
 
 
