@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
@@ -46,6 +47,12 @@ def _assignments(texts: Iterable[str]) -> dict[str, str]:
     return values
 
 
+def _status(text: str) -> None:
+    """One line that the next replaces. Worker processes write it too, which they cannot do to a bar."""
+    width = shutil.get_terminal_size().columns - 1
+    print(f"\r{text[:width]:{width}}\r", end="", file=sys.stderr, flush=True)
+
+
 class _Command:
     def __init__(self, options: Namespace) -> None:
         self.options, self.status = options, 0
@@ -74,10 +81,10 @@ class _Command:
         pins = _assignments(getattr(self.options, "pin", ()))
         return [sources.pinned(claim, pins) for claim in found] if pins else found
 
-    def answers(self, task: Callable[[Claim], Answer], claims: list[Claim]) -> list[Answer]:
+    def answers(self, task: Callable[[Claim], Answer], claims: list[Claim], bar: bool = True) -> list[Answer]:
         finished: Iterable[tuple[int, Answer | ClaimError]]
         finished = batch.each(task, claims, self.options.jobs or batch.cores())
-        if sys.stderr.isatty():
+        if bar and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import track
 
@@ -117,7 +124,11 @@ class _Command:
         options, claims = self.options, self.claims()
         if not options.sources:
             claims = [claim for claim in claims if claim.shows and not (claim.sampled or claim.expect)]
-        found = self.answers(partial(sharpen, budget=self.budget(claims), constants=options.constant), claims)
+        progress = _status if sys.stderr.isatty() else None
+        task = partial(sharpen, budget=self.budget(claims), constants=options.constant, progress=progress)
+        found = self.answers(task, claims, bar=False)
+        if progress:
+            progress("")
         if options.json:
             print(json.dumps({"results": list(map(sharpening_json, found))}, indent=1))
         elif found:

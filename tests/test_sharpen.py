@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,7 +8,9 @@ import chungcheck
 from chungcheck import catalogue
 from chungcheck.budget import Budget
 from chungcheck.certify import Status, certify
+from chungcheck.cli import main
 from chungcheck.language.printing import Printer
+from chungcheck.numerics.evaluator import Meter
 from chungcheck.report.sharpness import describe_sharpening, sharpening_json
 from chungcheck.sharpen import sharpen
 
@@ -71,3 +74,33 @@ def test_points_that_do_not_divide_among_the_searches():
     claim = chungcheck.parse("claim c\nreal x > 0\nshow 2*x <= 3 + x^2")
     [(hypothesis, without)] = sharpen(claim, Budget(points=1001)).hypotheses
     assert (hypothesis, without.verdict) == ("x > 0", "survived")
+
+
+def test_a_factor_of_zero_is_no_repair():
+    """x^2 >= c*x fails at x = c/2 for each c > 0."""
+    found = sharpen(claim("real x in (0, 1); show x^2 >= 2*x"), Budget(points=3000))
+    assert found.constants == []
+    assert "No positive factor" in describe_sharpening(found)
+
+
+def test_a_constant_term_may_be_repaired_to_zero():
+    found = sharpen(claim("real x in [0, 1]; show x >= 1"), Budget(points=3000))
+    assert [constant.best for constant in found.constants] == [0]
+
+
+def test_long_runs_are_not_certified_beyond_the_budget(monkeypatch):
+    """The range K >= 1,000,000 is among those tried, and one of its points has a million steps."""
+    steps, spend = [], Meter.spend
+    monkeypatch.setattr(Meter, "spend", lambda meter, count: steps.append(spend(meter, count) or count))
+    found = sharpen(claim("integer K >= 1; show sum(1/k for k in 1..K) <= 0"), Budget(points=1000))
+    assert found.ranges == []
+    assert sum(steps) < 10**6
+
+
+def test_a_terminal_is_told_each_question(tmp_path, capsys, monkeypatch):
+    (tmp_path / "c.claim").write_text("claim c\nreal x > 0\nshow x <= 3 + x^2")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert main(["sharpen", str(tmp_path / "c.claim"), "--points", "1000"]) == 0
+    told = [line.strip() for line in capsys.readouterr().err.split("\r") if line.strip()]
+    assert told[:2] == ["c: as stated", "c: question 1 of 2, without x > 0"]
+    assert told[2].startswith("c: question 2 of 2")

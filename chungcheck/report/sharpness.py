@@ -21,7 +21,7 @@ _UNNEEDED = "not needed as far as searched"
 def _best(found: Boundary) -> str:
     """Rounded away from the counterexample."""
     if found.best is None or found.beyond is None:
-        return "none: it is false at every value tried" if found.best is None else "any value tried"
+        return "none was found" if found.best is None else "no false value found"
     side = 1 if found.best > found.beyond else -1
     return number_text(
         found.best if found.best.denominator <= 100 else rounded(found.best, _digits(found), side)
@@ -43,6 +43,14 @@ def _both_ends(found: Boundary) -> str:
 
 def _boundary(claim: Claim, found: Boundary, lead: str) -> Iterator[str]:
     yield f"{lead} {_best(found)}"
+    yield from _false_at(claim, found)
+    if found.best is not None and found.beyond is not None:
+        near = 1 if found.dial.integer else max(abs(found.best), abs(found.dial.stated) or 1) / 100
+        if abs(found.best - found.beyond) > near:
+            yield "    the values between these two were not settled"
+
+
+def _false_at(claim: Claim, found: Boundary) -> Iterator[str]:
     if found.best is not None and found.beyond is not None and found.counterexample:
         point = point_text(claim, found.counterexample.point) or "no variables"
         yield f"    certified false at {number_text(found.beyond)}, with {point}"
@@ -58,14 +66,19 @@ def _need(rest: Result | None) -> str:
 
 def describe_sharpening(found: Sharpening) -> str:
     result, claim, parts = found.result, found.result.claim, list[str]()
+    if found.futile:
+        parts += ["No positive factor on the right side was found that repairs it."]
+        parts += _false_at(claim, found.futile)
     if not (found.constants or found.ranges or found.hypotheses):
-        repair = "\n  No single constant or range that was tried repairs it." * bool(result.simplest)
-        return describe(result) + repair
+        parts += ["No single constant or range was found that repairs it."] * bool(result.simplest)
+        return describe(result) + block("", parts)
     for constant in found.constants:
         stated = number_text(constant.dial.stated)
         parts += _boundary(claim, constant, f"{constant.dial.name}: stated {stated}, best")
     for narrower in found.ranges:
-        parts += _boundary(claim, narrower, f"It survives with the hypothesis {narrower.dial.name}")
+        parts += _boundary(
+            claim, narrower, f"No counterexample was found with the hypothesis {narrower.dial.name}"
+        )
     for text, rest in found.hypotheses:
         parts += [f"Hypothesis {text}", f"    {_need(rest)}"]
     return block(f"{claim.id}: {result.verdict} as stated", parts)

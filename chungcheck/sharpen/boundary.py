@@ -14,21 +14,22 @@ from chungcheck.domain.room import rounded
 from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
-from chungcheck.refute import probe
 from chungcheck.search.examiner import Examiner
 from chungcheck.search.shrink import shrink
 from chungcheck.sharpen.edits import Dial
+from chungcheck.sharpen.probing import exact_work, probe
 
 DIGITS = 10
 _MOST_SEARCHES, _MOST_STEPS, _SHRINKING = 60, 5_000, 2e8
-_QUICK, _WHOLE = 0.1, 4  # multiples of the budget: for each search but the last, and for all of them
+# Multiples of the budget: for each search but the last, for a bisection, and after which none starts anew.
+_QUICK, _WHOLE, _LATEST = 0.1, 4, 7
 
 
 @dataclass(frozen=True)
 class Boundary:
     dial: Dial
-    best: Fraction | None  # the claim survives here; None if it did so nowhere
-    beyond: Fraction | None  # it is certified false here; None if it was so nowhere
+    best: Fraction | None  # the claim survives here; None if no such value was found
+    beyond: Fraction | None  # it is certified false here; None if no such value was found
     counterexample: Outcome | None  # at `beyond`
 
 
@@ -46,18 +47,23 @@ class _Bisection:
     def __init__(self, dial: Dial, budget: Budget) -> None:
         self.dial, self.budget = dial, budget
         self.quick = budget.part(_QUICK)
+        self.small = (abs(dial.stated) or Fraction(1)) / 1000  # nearer to 0, digits count from here
         self.survivors: list[Fraction] = []
         self.beyond: Fraction | None = None
         self.counterexample: Outcome | None = None
-        self.searches, self.deadline = 0, time.monotonic() + _WHOLE * budget.seconds
+        self.searches, self.most = 0, _MOST_SEARCHES
+        self.deadline, self.latest = (
+            time.monotonic() + share * budget.seconds for share in (_WHOLE, _LATEST)
+        )
 
     def tried(self, value: Fraction, budget: Budget) -> None:
         self.searches += 1
+        self.survivors = [other for other in self.survivors if other != value]
         with suppress(ClaimError):
-            outcome = probe(self.dial.at(value), replace(budget, seed=budget.seed + self.searches))
+            seeded = replace(budget, seed=budget.seed + self.searches)
+            outcome = probe(self.dial.at(value), seeded, exact_work(self.budget), self.counterexample)
             if outcome and outcome.status is Status.VIOLATED:
                 self.beyond, self.counterexample = value, outcome
-                self.survivors = [other for other in self.survivors if other != value]
             elif outcome and outcome.status in (Status.HOLDS, Status.TIE):
                 self.survivors.append(value)
 
@@ -73,7 +79,7 @@ class _Bisection:
     def _between(self, a: Fraction, b: Fraction) -> Fraction | None:
         if self.dial.integer:
             return Fraction((a + b) // 2) if abs(a - b) > 1 else None
-        if abs(a - b) * 10**DIGITS <= max(abs(a), abs(b), abs(self.dial.stated) / 1000):
+        if abs(a - b) * 10**DIGITS <= max(abs(a), abs(b), self.small):
             return None
         return rounded((a + b) / 2, DIGITS + 3)
 
@@ -96,20 +102,23 @@ class _Bisection:
         beyond, best = self.beyond, self.survivors[-1]
         side = 1 if best > beyond else -1
         fraction = beyond.limit_denominator(1 if self.dial.integer else 100)
-        near = (
-            [fraction]
-            if abs(fraction - beyond) * 100 <= max(abs(beyond), abs(self.dial.stated) / 1000)
-            else []
-        )
+        near = [fraction] if abs(fraction - beyond) * 100 <= max(abs(beyond), self.small) else []
         near += [beyond + side if self.dial.integer else rounded(beyond, DIGITS + 1, side)]
         return [value for value in near if side * beyond < side * value < side * best]
 
     def spent(self) -> bool:
-        return self.searches >= _MOST_SEARCHES or time.monotonic() > self.deadline
+        return self.searches >= self.most or time.monotonic() > self.deadline
+
+    def extend(self) -> None:
+        """Every survivor has fallen, so the bisection starts again further out, with a little more to spend."""
+        self.most = max(self.most, self.searches + _MOST_SEARCHES // 4)
+        self.deadline = min(max(self.deadline, time.monotonic() + self.budget.seconds), self.latest)
 
     def bracket(self, values: Iterator[Fraction]) -> bool:
         """Try these until one value survives and one is false, keeping the first of each kind."""
         while not (self.survivors and self.counterexample) and (value := next(values, None)) is not None:
+            if time.monotonic() > self.latest:
+                break
             beyond, counterexample, survivors = self.beyond, self.counterexample, self.survivors[:1]
             self.tried(value, self.quick)
             if counterexample:
@@ -122,7 +131,10 @@ class _Bisection:
         while self.stretch() and self.beyond is not None:
             before, best = self.beyond, self.survivors[-1]
             middle = self._between(before, best)
-            if self.spent():  # what a short search left standing so near is in doubt
+            if time.monotonic() > self.deadline + self.budget.seconds:  # one last search, at the safest value
+                del self.survivors[1:]
+                best = self.survivors[0]
+            elif self.spent():  # what a short search left standing so near is in doubt
                 near = (v for v in self.survivors if abs(v - before) * 100 < abs(v))
                 best = next((v for v in near if _is_round(v)), best)
                 del self.survivors[self.survivors.index(best) + 1 :]
@@ -149,6 +161,7 @@ def boundary(dial: Dial, budget: Budget, directions: tuple[int, ...] = (-1, 1)) 
         search.narrow()
         if search.survivors:
             break
+        search.extend()
     best, counterexample = next(reversed(search.survivors), None), search.counterexample
     if counterexample and search.beyond is not None and best is not None:
         counterexample = shrink(Examiner(plan_of(dial.at(search.beyond))), counterexample, _SHRINKING)

@@ -23,6 +23,7 @@ class Dial:
     stated: Fraction
     at: Callable[[Fraction], Claim]
     integer: bool = False
+    scales: bool = False  # it multiplies a whole side, so that 0 would leave nothing of the bound
 
 
 def edited(claim: Claim, old: Item | None, *new: Item) -> Claim:
@@ -105,22 +106,23 @@ def named_dial(claim: Claim, name: str) -> Dial:
 def leading_dials(claim: Claim) -> Iterator[Dial]:
     """The number in front of each term of a bound."""
 
-    def leading(line: Statement | Let, node: Node, path: Path) -> Iterator[Dial]:
+    def leading(line: Statement | Let, node: Node, path: Path, above: set[str]) -> Iterator[Dial]:
         if node.op == "num" and node.value:
-            yield number_dial(claim, line, path, node.value)
+            scales = bool(above) and above <= {"mul", "div"}
+            yield replace(number_dial(claim, line, path, node.value), scales=scales)
         elif node.op == "call" and node.name not in opened:
             opened.add(node.name)
-            yield from leading(claim.lets[node.name], claim.lets[node.name].body, ())
+            yield from leading(claim.lets[node.name], claim.lets[node.name].body, (), above)
         elif node.op in ("add", "max", "mul", "div"):
             for position in (0, 1) if node.op in ("add", "max") else (0,):
                 if node.op != "max" or node.args[position].op != "num":
-                    yield from leading(line, node.args[position], (*path, position))
+                    yield from leading(line, node.args[position], (*path, position), above | {node.op})
 
     # A `let` that the hypotheses use is more than a part of the bound.
     opened = {let.name for let in used_lets(claim)}
     for show in claim.shows:
         if show.condition.op in ("<", "<=", ">", ">="):
-            yield from leading(show, show.condition.args[1], (1,))
+            yield from leading(show, show.condition.args[1], (1,), set())
 
 
 def factor_dial(claim: Claim, show: Statement) -> Dial:
@@ -130,7 +132,7 @@ def factor_dial(claim: Claim, show: Statement) -> Dial:
         condition = put(show.condition, (1,), apply("mul", new, show.condition.args[1]))
         return edited(claim, show, replace(show, condition=condition))
 
-    return Dial("a factor on the right side", Fraction(1), at)
+    return Dial("a factor on the right side", Fraction(1), at, scales=True)
 
 
 def range_dial(claim: Claim, name: str, op: str, start: Fraction) -> Dial:

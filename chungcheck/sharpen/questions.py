@@ -1,6 +1,6 @@
 """Which constants, ranges and hypotheses are put to the test, for a claim that survives and for one that does not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from chungcheck.budget import Budget
@@ -13,6 +13,7 @@ from chungcheck.sharpen import edits
 from chungcheck.sharpen.boundary import Boundary, boundary
 
 _EACH_HYPOTHESIS = 1 / 3  # of the budget
+Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -21,47 +22,80 @@ class Sharpening:
     constants: list[Boundary] = field(default_factory=list)
     ranges: list[Boundary] = field(default_factory=list)  # each repairs a refuted claim by itself
     hypotheses: list[tuple[str, Result | None]] = field(default_factory=list)  # the claim without each
+    futile: Boundary | None = None  # the factor on the right side, if it survived only at 0 or beyond
 
 
-def sharpen(claim: Claim, budget: Budget, constants: Sequence[str] = ()) -> Sharpening:
-    """If `constants` are named, only those."""
+def sharpen(
+    claim: Claim, budget: Budget, constants: Sequence[str] = (), progress: Progress | None = None
+) -> Sharpening:
+    """If `constants` are named, only those. `progress` is told of each question as it is taken up."""
     if claim.sampled or not claim.shows:
         raise ClaimError(
             f"{claim.id} cannot be sharpened: no run can refute a rate or a sampled claim", claim.place
         )
     dials = [edits.named_dial(claim, name) for name in constants]
+    asker = _Asker(claim, budget, progress)
+    asker.tell("as stated")
     result = try_to_refute(claim, budget)
     if dials or result.verdict not in (Verdict.REFUTED, Verdict.SURVIVED):
-        return Sharpening(result, [boundary(dial, budget) for dial in dials])
+        asker.total = len(dials)
+        return Sharpening(result, [asker.boundary(dial) for dial in dials])
     if result.verdict is Verdict.REFUTED:
-        return _repairs(result, budget)
-    each = budget.part(_EACH_HYPOTHESIS)
-    hypotheses = [(text, _checked(rest, each)) for text, rest in edits.without_each_hypothesis(claim)]
-    return Sharpening(result, [boundary(dial, budget) for dial in edits.leading_dials(claim)], [], hypotheses)
+        return _repairs(result, asker)
+    dials, others = list(edits.leading_dials(claim)), list(edits.without_each_hypothesis(claim))
+    asker.total = len(dials) + len(others)
+    hypotheses = [(text, asker.without(text, rest)) for text, rest in others]
+    return Sharpening(result, [asker.boundary(dial) for dial in dials], [], hypotheses)
 
 
-def _checked(claim: Claim, budget: Budget) -> Result | None:
-    try:
-        return try_to_refute(claim, budget)
-    except ClaimError:
-        return None
+@dataclass
+class _Asker:
+    claim: Claim
+    budget: Budget
+    progress: Progress | None
+    asked: int = 0
+    total: int = 0
+
+    def tell(self, text: str) -> None:
+        if self.progress:
+            self.progress(f"{self.claim.id}: {text}")
+
+    def _next(self, question: str) -> None:
+        self.asked += 1
+        self.tell(f"question {self.asked} of {self.total}, {question}")
+
+    def boundary(self, dial: edits.Dial, directions: tuple[int, ...] = (-1, 1)) -> Boundary:
+        self._next(dial.name)
+        return boundary(dial, self.budget, directions)
+
+    def without(self, hypothesis: str, rest: Claim) -> Result | None:
+        self._next(f"without {hypothesis}")
+        try:
+            return try_to_refute(rest, self.budget.part(_EACH_HYPOTHESIS))
+        except ClaimError:
+            return None
 
 
-def _repairs(result: Result, budget: Budget) -> Sharpening:
+def _repairs(result: Result, asker: _Asker) -> Sharpening:
     assert result.simplest
     claim, outcome = result.claim, result.simplest.outcome
-    dials = list(edits.leading_dials(claim))
+    dials, factor = list(edits.leading_dials(claim)), None
     if isinstance(show := outcome.line, Statement) and show.condition.op in ("<", "<=", ">", ">="):
-        dials.append(edits.factor_dial(claim, show))
+        dials.append(factor := edits.factor_dial(claim, show))
     variables = {name: value for name, value in named(claim, outcome.point).items() if name in claim.unknowns}
+    asker.total = 2 * len(variables) + len(dials)
     ranges = [
-        boundary(edits.range_dial(claim, name, op, value), budget, (direction,))
+        asker.boundary(edits.range_dial(claim, name, op, value), (direction,))
         for name, value in variables.items()
         for op, direction in ((">=", 1), ("<=", -1))
     ]
-    constants = [boundary(dial, budget) for dial in dials]
-    return Sharpening(result, _repairing(constants), _repairing(ranges))
+    constants = [asker.boundary(dial) for dial in dials]
+    last = constants[-1] if factor else None
+    futile = last if last and last.best is not None and not _repairs_it(last) else None
+    return Sharpening(
+        result, [*filter(_repairs_it, constants)], [*filter(_repairs_it, ranges)], futile=futile
+    )
 
 
-def _repairing(boundaries: list[Boundary]) -> list[Boundary]:
-    return [found for found in boundaries if found.best is not None]
+def _repairs_it(found: Boundary) -> bool:
+    return found.best is not None and (not found.dial.scales or found.best * found.dial.stated > 0)
