@@ -262,6 +262,27 @@ def test_brackets_keep_the_meaning(typed, latex):
     assert Typesetter(claim, Latex()).formula(side).removeprefix(r"$\displaystyle ").strip("$") == latex
 
 
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("a₁", "a_{1}"),
+        ("α₁₂", r"{\alpha}_{12}"),
+        ("cₖ", "c_{k}"),
+        ("Lₘₐₓ", r"L_{\mathit{max}}"),
+        ("x0_1", r"\mathit{x0}_{1}"),
+        ("y₀", r"\mathit{y0}"),  # the claim has a sequence y
+        ("𝐾", "K"),
+        ("𝜂", r"{\eta}"),
+        ("ℒ", r"\mathcal{L}"),
+        ("x\u0302₁", r"\hat{x}_{1}"),
+        ("ᾱ", r"\bar{{\alpha}}"),
+    ],
+)
+def test_a_pasted_name_is_set_as_it_looks(name, latex):
+    claim = chungcheck.parse(f"claim c\nreal {name}\nsequence y\nshow {name} <= y[0]")
+    assert Typesetter(claim, Latex()).formula(claim.shows[0].condition.args[0]) == f"${latex}$"
+
+
 def test_two_names_are_never_set_alike():
     claim = chungcheck.parse(
         "claim c\nreal alpha, α, x1, x_1, y0\nsequence y\nshow alpha + α + x1 + x_1 + y0 + y[0] <= 0"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2061\u2066-\u2069\ufeff]")
+SUBSCRIPTS = "[₀-₉ₐ-ₜᵢ-ᵪⱼ]+"  # those that a name may have
 _BREAK = re.compile("\r\n?|[\n\x85\u2028\u2029]")
 # One character for another, so that columns stay true. The grammar knows the last of each group.
 _SAME = ["−–‐‑‒-", "·⋅∙×∗*", "÷∕⁄/", "⩽≦≤", "⩾≧≥", "⟹⇒", "∊∈", "′’'", "∆Δ"]

@@ -42,7 +42,6 @@ _LATEX = {
     },
     **{"–": "--", "—": "---", "‘": "{`}", "’": "'", "“": "{``}", "”": "''", "…": r"\dots{}", "§": r"\S{}"},
     **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "æ": r"\ae{}", "ı": r"\i{}"},
-    **{"²": "$^2$", "³": "$^3$"},
 }
 _ACCENTS = dict(
     zip(
@@ -82,6 +81,11 @@ def latex_text(text: object) -> str:
 def _latex_character(char: str) -> str:
     if char in _LATEX or char.isascii():
         return _LATEX.get(char, char)
+    kind, plain = unicodedata.decomposition(char).partition(" ")[0], unicodedata.normalize("NFKC", char)
+    if kind in ("<sub>", "<super>"):
+        return f"\\text{kind[1:-1]}script{{{latex_text(plain)}}}"
+    if kind in ("<font>", "<compat>"):
+        return latex_text(plain)
     base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"

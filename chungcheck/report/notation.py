@@ -1,11 +1,21 @@
 """The shapes that formulas are made of, in MathML and in LaTeX. `typeset.py` decides where each goes."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from html import escape
 
+from chungcheck.language.characters import skeleton
 from chungcheck.report.markup import SYMBOLS, latex_text
+
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0305\u0306\u0307\u0308\u030a\u030c",
+        "grave acute hat tilde bar overline breve dot ddot mathring check".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
 
 
 class Notation(ABC):
@@ -122,19 +132,30 @@ class Latex(Notation):
         "ℤ": r"\mathbf{Z}",
         "′": "'",
     }
+    _SIGNS |= {"ħ": r"\hbar", "ℏ": r"\hbar", "ℵ": r"\aleph", "ı": r"\imath", "ȷ": r"\jmath"}
     _TALL = re.compile(r"\\(frac|sum|prod|begin|max_|min_)")
     _UNBROKEN = 110  # characters of source; TeX cannot break a line between \left and \right
 
     def name(self, text: str) -> str:
-        letters = "".join(
-            f"{{{self._SIGNS[char]}}}"
-            if char in self._SIGNS
-            else char
-            if char.isascii() and char.isalnum()
-            else rf"\mbox{{{latex_text(char)}}}"
-            for char in text
-        )
-        return rf"\mathit{{{letters}}}" if len(text) > 1 else letters
+        letters = [self._letter(letter) for letter in re.findall(".[\u0300-\u036f]*", text)]
+        return rf"\mathit{{{''.join(letters)}}}" if len(letters) > 1 else "".join(letters)
+
+    def _letter(self, letter: str) -> str:
+        """One character with its accents."""
+        if letter in self._SIGNS:
+            return f"{{{self._SIGNS[letter]}}}"
+        if letter.isascii() and letter.isalnum():
+            return letter
+        parts = unicodedata.normalize("NFD", letter)
+        if len(parts) > 1 and parts[-1] in _ACCENTS:
+            return f"\\{_ACCENTS[parts[-1]]}{{{self._letter(parts[:-1])}}}"
+        if len(letter) == 1 and (plain := skeleton(letter)) != letter:
+            # No two names of a claim differ in their font alone, so one that LaTeX lacks can be left out.
+            style, body = unicodedata.name(letter), "".join(map(self._letter, plain))
+            if "SCRIPT CAPITAL" in style:
+                return rf"\mathcal{{{body}}}"
+            return rf"\boldsymbol{{{body}}}" if "BOLD" in style or "DOUBLE-STRUCK" in style else body
+        return rf"\mbox{{{latex_text(letter)}}}"
 
     def number(self, text: str) -> str:
         return text

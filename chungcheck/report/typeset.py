@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 
+from chungcheck.language.characters import SUBSCRIPTS, skeleton
 from chungcheck.language.claim import Claim, Item, Key, Let, Loop, Range, Statement, Unknown
 from chungcheck.language.printing import chain_links, decimal_text, listed_arguments
 from chungcheck.language.tree import COMPARISONS, Node, walk
@@ -39,7 +40,7 @@ class Typesetter:
         self._taken = {node.name for node in walk(*roots)} | claim.unknowns.keys() | claim.lets.keys()
         indexed = [name for name, unknown in claim.unknowns.items() if unknown.sequence]
         indexed += [name for name, let in claim.lets.items() if let.indexed]
-        self._indexed = {_GREEK.get(name, name) for name in indexed}
+        self._indexed = {skeleton(_GREEK.get(name, name)) for name in indexed}
 
     def lines(self, show: Statement | None = None) -> list[Line]:
         """The statement, without the definitions that it does not use. With `show`, that conclusion alone."""
@@ -222,10 +223,9 @@ class Typesetter:
         """`alpha` is α and `ℓ1` is ℓ₁, unless the claim has another name that would look the same."""
         out, name = self.out, text.partition("#")[0].rstrip("'")
         stem, suffix = _split(name)
-        if any(other.rstrip("'") != name and _split(other) == (stem, suffix) for other in self._taken):
-            stem, suffix = name, ""
-        if suffix and stem in self._indexed:  # `x0` must not look like x[0]
-            stem, suffix = name, ""
+        twin = any(other.rstrip("'") != name and _look(other) == _look(name) for other in self._taken)
+        if twin or (suffix and skeleton(stem) in self._indexed):  # `x0` must not look like x[0]
+            stem, suffix = _raised(name), ""
         barred = re.fullmatch("(.)bar", stem)
         base = out.bar(out.name(barred[1])) if barred else out.name(stem)
         if primes := text.count("'"):
@@ -255,10 +255,20 @@ class Typesetter:
         return reduce(lambda left, right: self.out.row(left, self.out.operator(","), right), parts)
 
 
+def _raised(name: str) -> str:
+    """With its subscript characters on the line."""
+    return re.sub(SUBSCRIPTS, lambda low: unicodedata.normalize("NFKC", low[0]), name)
+
+
 def _split(name: str) -> tuple[str, str]:
-    parts = re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|([0-9]+))", name)
-    stem, suffix = (parts[1], parts[2] or parts[3]) if parts else (name, "")
+    name = _raised(re.sub(f"(?<=[^_])(?={SUBSCRIPTS}$)", "_", name, count=1))
+    parts = re.fullmatch(r"([^_]+)_([^_]+)", name) or re.fullmatch(r"([^\d_]+)([0-9]+)", name)
+    stem, suffix = (parts[1], parts[2]) if parts else (name, "")
     return _GREEK.get(stem, stem), suffix
+
+
+def _look(name: str) -> list[str]:
+    return [*map(skeleton, _split(name))]
 
 
 def _level(node: Node) -> int:
