@@ -33,7 +33,7 @@ def load(
     """
     if isinstance(source, Claim):
         return source
-    return sources.one(sources.claims_in(source, Own(methods or {}, problems or {})), id)
+    return sources.one(sources.claims_in(source, Own(methods or {}, problems or {}), id), id)
 
 
 @headroom()
@@ -41,7 +41,7 @@ def parse(
     text: str, *, id: str | None = None, methods: Methods | None = None, problems: Problems | None = None
 ) -> Claim:
     """A claim from its text. The options are those of `load`."""
-    return sources.one(read(text, own=Own(methods or {}, problems or {})), id)
+    return sources.one(read(text, own=Own(methods or {}, problems or {}), id=id), id)
 
 
 @headroom()

@@ -13,6 +13,13 @@ from chungcheck.sampling import check_by_sampling
 
 
 def check_claim(claim: Claim, budget: Budget) -> Result:
+    result = _checked(claim, budget)
+    if budget.proving and (claim.sampled or claim.rates) and not result.simplest:
+        result.remarks.append("No proof was attempted: the prover does not take rates or sampled claims.")
+    return result
+
+
+def _checked(claim: Claim, budget: Budget) -> Result:
     if claim.sampled and claim.rates:
         raise ClaimError("a rate cannot be fitted to a sampled claim", claim.rates[0].place)
     if claim.sampled:

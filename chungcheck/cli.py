@@ -15,10 +15,19 @@ _REPLAY_EXIT = (
 )
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *ignored: object, **also: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        print(f"chungcheck {version('chungcheck')}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="chungcheck", description="Test a convergence bound, as its paper states it.", epilog=_EXIT
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, *groups: Callable[[argparse.ArgumentParser], object]) -> None:

@@ -60,7 +60,13 @@ def _with_prover(result: Result, search: Search, started: float) -> Result:
         outcome = examiner.examine(wishes)
         if outcome.status is Status.VIOLATED:
             return _refuted(replace(result, found_after=time.perf_counter() - started), search, Find(outcome))
-    return replace(result, remarks=[*result.remarks, "No proof was found. An `invariant` line may help."])
+    unknowns = result.claim.unknowns.values()
+    if any(unknown.of_run for unknown in unknowns):
+        remark = "No proof was attempted: the prover does not take a claim with a `run`."
+    else:
+        inductive = examiner.plan.horizons or any(unknown.sequence for unknown in unknowns)
+        remark = "No proof was found." + " An `invariant` line may help." * bool(inductive)
+    return replace(result, remarks=[*result.remarks, remark])
 
 
 def _known_counterexample(plan: Plan, examiner: Examiner, warnings: list[str]) -> Outcome | None:

@@ -1,5 +1,6 @@
 """Finding the claims that a path, a folder or an id stands for."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -15,22 +16,28 @@ from chungcheck.language.tree import lift
 
 
 def files_in(source: str | Path) -> list[str | Path]:
-    return [*sorted(Path(source).rglob("*.claim"))] or [source] if Path(source).is_dir() else [source]
+    return [*sorted(Path(source).rglob("*.claim"))] or [source] if os.path.isdir(source) else [source]
 
 
-def claims_in(source: str | Path, own: Own | None = None) -> list[Claim]:
-    """A file, `FILE::ID`, an id of the catalogue, or the part of some ids before a `-` or their final letter."""
+def claims_in(source: str | Path, own: Own | None = None, id: str | None = None) -> list[Claim]:
+    """A file, `FILE::ID`, an id of the catalogue, or the part of some ids before a `-` or their final letter.
+
+    Of a file that has a claim `id`, only that one is read.
+    """
     path, name = Path(source), str(source)
-    if path.is_file():
-        if claims := read_file(path, own):
+    if os.path.isfile(path):  # unlike Path.is_file, it takes a name that is too long
+        if claims := read_file(path, own, id):
             return claims
         raise ClaimError(f"{path} has no claim in it", hint="start one with `claim my-lemma`")
     file, _, id = name.rpartition("::")
-    if Path(file).is_file():
-        return [one(claims_in(file, own), id)]
+    if os.path.isfile(file):
+        return [one(claims_in(file, own, id), id)]
     if name in catalogue.files():
         return [catalogue.claim(name)]
-    if path.is_dir():
+    if "\n" in name.strip():
+        hint = "in Python, pass `chungcheck.parse(text)`; for a command, save it as a .claim file"
+        raise ClaimError("this is the text of a claim, where a file or an id is needed", hint=hint)
+    if os.path.isdir(path):
         raise ClaimError(f"there is no .claim file in {path}")
     if family := [id for id in catalogue.files() if name and _in_family(id, name)]:
         return [catalogue.claim(id) for id in family]
@@ -42,7 +49,7 @@ def claims_in(source: str | Path, own: Own | None = None) -> list[Claim]:
 def each_in(source: str | Path) -> Sequence[Claim | ClaimError]:
     """As `claims_in`, with its error in the place of each claim that cannot be read."""
     try:
-        found = list(read_each(Path(source))) if Path(source).is_file() else []
+        found = list(read_each(Path(source))) if os.path.isfile(source) else []
         return found or claims_in(source)
     except ClaimError as error:
         return [error]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import chungcheck
@@ -57,6 +59,14 @@ def test_meaning(text):
         ("let f(t) = f(t)", 12, "for a recursion"),
         ("search x in [2, 1]", 8, "lower end first"),
         ("shwo x > 0", 1, "`show`"),
+        ("show ‖x‖^2 > 0", 6, "`x0_1^2 + x0_2^2`"),
+        ("show ||x|| > 0", 6, "`x0_1^2 + x0_2^2`"),
+        ("show norm(x) > 0", 6, "`x0_1^2 + x0_2^2`"),
+        ("real L ≥ [x + 1]^2", 10, "group with round"),
+        ("show [x + 1]^2 > 0", 6, "group with round"),
+        ("let log₊(t) = t", 8, "`log_plus`"),
+        ("let log⁺(t) = t", 8, "`log_plus`"),
+        ("show aₖ₊₁ > 0", 8, "`a[k+1]`"),
     ],
 )
 def test_an_error_has_its_place_a_caret_and_a_hint(line, column, hint):
@@ -94,3 +104,41 @@ def test_a_mistake_in_one_claim_leaves_the_others(tmp_path):
 def test_an_undefined_instance_needs_no_elements():
     claim = chungcheck.parse("claim t\nsequence b\nshow 1/k >= b[k] for k in 0..1")
     assert chungcheck.evaluate(claim, {"b[1]": 2}).ratio == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("problem quadratic; integer N >= 1", "`N` as its number of components"),
+        ("integer N >= 1; problem quadratic", "`N` as its number of components"),
+        ("problem quadratic; let L = 2", "give your own `L` another name"),
+        ("problem quadratic(dimension = 2); assume x0 > 0", "`x0_1`, `x0_2`"),
+    ],
+)
+def test_the_names_of_a_problem_are_explained(text, advice):
+    with pytest.raises(chungcheck.ClaimError) as caught:
+        holds(text + "; show 1 > 0")
+    assert advice in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("real x; assume 2x > 0; assume y > 0; show max{x, 1} > 0", [3, 4, 5]),
+        ("real x > 2y; assume x > 0; nondecreasing sequence a; show 2x > 0", [2, 5]),  # x is not missed
+        ("assume y > 0; assume y < 1; show 2y > 0", [2, 4]),
+        ("rael x; assume x > 0; shwo x > 0", [2, 4]),
+        ("show 2x > 0; " * 9, [2, 3, 4, 5, 6]),
+    ],
+)
+def test_each_faulty_line_is_reported(text, lines):
+    with pytest.raises(chungcheck.ClaimError) as caught:
+        holds(text)
+    assert re.findall(r"(?m)^<text>:(\d+):", str(caught.value)) == list(map(str, lines))
+    assert caught.value.place.line == lines[0]
+
+
+def test_a_faulty_shared_line_is_reported_once(tmp_path):
+    (tmp_path / "f.claim").write_text("assume 1 == 1\nclaim a\nshow 2x > 0\nclaim b\nshow 3x > 0")
+    text = "\n".join(map(str, read_each(tmp_path / "f.claim")))
+    assert re.findall(r"f\.claim:(\d+):", text) == ["1", "3", "5"]

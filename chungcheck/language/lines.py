@@ -7,7 +7,7 @@ from functools import cached_property
 
 from chungcheck.language import limits
 from chungcheck.language.characters import rows_of
-from chungcheck.language.errors import ClaimError, Place
+from chungcheck.language.errors import MOST_ERRORS, ClaimError, Place, together
 
 DECLARATIONS = ("real", "integer", "sequence", "nondecreasing", "nonincreasing", "random")
 QUANTIFIED = ("assume", "show", "invariant")
@@ -89,12 +89,19 @@ def split_statements(text: str, file: str) -> list[Line]:
     starts = [number for number in filled if number == filled[0] or not code[number][margin].isspace()]
     if len(starts) > limits.FILE_STATEMENTS:
         raise ClaimError(f"{file} has more than the limit of {limits.FILE_STATEMENTS:,} statements")
-    lines = []
+    lines, errors = [], []
     for start, end in zip(starts, [*starts[1:], len(rows)], strict=False):
         line = Line(file, start + 1, tuple(rows[start:end]), "\n".join(code[start:end]).rstrip())
         if len(line.text) > limits.STATEMENT_CHARACTERS:
             raise ClaimError(f"a statement may have {limits.STATEMENT_CHARACTERS:,} characters", line.at())
-        lines.append(_checked_for_indented_statements(line.opened()))
+        try:
+            lines.append(_checked_for_indented_statements(line.opened()))
+        except ClaimError as error:
+            errors.append(error)
+            if len(errors) == MOST_ERRORS:
+                break
+    if errors:
+        raise together(errors)
     return lines
 
 

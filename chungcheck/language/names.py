@@ -11,6 +11,10 @@ from chungcheck.language.errors import ClaimError, Place
 from chungcheck.language.size import Sizes
 
 RESERVED = set("exp log sqrt sin cos abs floor ceil min max sum prod pi π".split())  # noqa: SIM905
+NORM = (
+    "write a norm out in coordinates: for a `problem`, ‖x0‖² is `x0^2` in dimension 1,"
+    " and `x0_1^2 + x0_2^2` in dimension 2"
+)
 
 
 class Names:
@@ -64,7 +68,11 @@ class Names:
         item = self.declared.get(indexed[1]) if indexed else None
         splits = [(first, name.removeprefix(first)) for first in known if name.startswith(first)]
         products = [f"{first}*{rest}" for first, rest in splits if rest in known]
-        if indexed and item and (item.sequence if isinstance(item, Unknown) else item.indexed):
+        if name.lower() == "norm":
+            hint = NORM
+        elif f"{name}_1" in self.declared and f"{name}_2" in self.declared:
+            hint = f"write a vector by its coordinates, `{name}_1`, `{name}_2` and so on, or declare `{name}`"
+        elif indexed and item and (item.sequence if isinstance(item, Unknown) else item.indexed):
             hint = f"write an element with square brackets: `{indexed[1]}[{indexed[2] or indexed[3]}]`"
         elif indexed and item and indexed[3]:
             hint = f"a PDF pastes a power as a plain digit: write `{indexed[1]}^{indexed[3]}`, or declare `{name}`"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,37 +11,73 @@ from lark import Token
 
 from chungcheck.language.claim import Claim, Item, Key, Let, Range, Statement, Unknown, key_text
 from chungcheck.language.constants import constant
-from chungcheck.language.errors import ClaimError
+from chungcheck.language.errors import MOST_ERRORS, ClaimError, Place, together
 from chungcheck.language.expressions import RELATIONS, Expressions
 from chungcheck.language.lines import DECLARATIONS, PROSE, QUANTIFIED, SETUPS, Line
 from chungcheck.language.names import Names
 from chungcheck.language.runs import Own, Runs
+from chungcheck.language.runs.families import MEANINGS
 from chungcheck.language.sections import Section, read_text, sections
 from chungcheck.language.syntax import Syntax, parse
 from chungcheck.language.tree import ONE, ZERO, Node, walk
 from chungcheck.language.usage import used_names
 
 EXPECTATIONS = ("refuted", "doubted", "vacuous")
+_GRAMMARS = {
+    **dict.fromkeys((*DECLARATIONS, "search"), "declaration"),
+    **dict.fromkeys(QUANTIFIED, "quantified"),
+    **dict.fromkeys(SETUPS, "setup"),
+    "let": "definition",
+    "known": "values",
+}
 
 
-def read_file(path: Path, own: Own | None = None) -> list[Claim]:
-    return read(read_text(path), str(path), path.parent, own)
+def read_file(path: Path, own: Own | None = None, id: str | None = None) -> list[Claim]:
+    return read(read_text(path), str(path), path.parent, own, id)
 
 
 def read_each(path: Path) -> Iterator[Claim | ClaimError]:
     """A mistake in one claim leaves the others. One in a shared line is reported once."""
-    reported = set()
+    reported: set[str] = set()
     for section in sections(read_text(path), str(path), path.parent):
         try:
             yield _Reader(section, Own()).claim()
         except ClaimError as error:
-            if str(error) not in reported:
-                reported.add(str(error))
-                yield error
+            if fresh := [one for one in (error, *error.further) if one.alone() not in reported]:
+                reported.update(one.alone() for one in fresh)
+                yield together(fresh)
 
 
-def read(text: str, file: str = "<text>", folder: Path = Path(), own: Own | None = None) -> list[Claim]:
-    return [_Reader(section, own or Own()).claim() for section in sections(text, file, folder)]
+def read(
+    text: str, file: str = "<text>", folder: Path = Path(), own: Own | None = None, id: str | None = None
+) -> list[Claim]:
+    """If one claim has this `id`, the others are not read."""
+    found = sections(text, file, folder)
+    wanted = [section for section in found if section.id == id] or found
+    return [_Reader(section, own or Own()).claim() for section in wanted]
+
+
+def _kinds(line: Line) -> tuple[list[str], Line]:
+    """The words that open a declaration, as in `nondecreasing integer sequence`, and the rest of it."""
+    words = [line.keyword]
+    while words[-1] != "sequence" and line.next_word in DECLARATIONS and "sequence" in line.words.split()[:3]:
+        words.append(line.next_word)
+        line = line.skip_word()
+    return words, line
+
+
+def _syntax_error(line: Line) -> ClaimError | None:
+    try:
+        if line.keyword in _GRAMMARS:
+            parse(_kinds(line)[1] if line.keyword in DECLARATIONS else line, _GRAMMARS[line.keyword])
+    except ClaimError as error:
+        return error
+    return None
+
+
+def _purpose(keyword: str, name: str) -> str:
+    meaning = MEANINGS.get(name) if keyword == "problem" else None
+    return f"declares `{name}`" + (f" as {meaning}" if meaning else "")
 
 
 class _Reader:
@@ -54,24 +91,40 @@ class _Reader:
         self.known: list[tuple[tuple[Key, Fraction], ...]] = []
         self.sizes = self.names.sizes
         self.runs = Runs(own, self.names, self._generated)
-        self.generated: set[str] = set()
+        self.generated: dict[str, str] = {}  # each name, and the keyword of the line that stands for it
+
+    def _line(self, line: Line) -> None:
+        if line.keyword in PROSE:
+            self.prose[line.keyword].append(line.words)
+        elif line.keyword in DECLARATIONS:
+            self._declaration(line)
+        elif line.keyword in QUANTIFIED:
+            self._statement(line)
+        elif line.keyword in SETUPS:
+            self.runs.read(line)
+        elif line.keyword in ("let", "search", "expect", "known"):
+            getattr(self, f"_{line.keyword}")(line)
+        else:
+            raise ClaimError(f"`{line.keyword}` edits a line of a claim, below its `claim` line", line.at(0))
+
+    def _errors(self) -> Iterator[ClaimError]:
+        """Reads the lines. Once a mistake may cause others, as a lost name does, it checks only their syntax."""
+        lines, messages = iter(self.section.lines), set()
+        for line in lines:
+            try:
+                self._line(line)
+            except ClaimError as error:
+                if error.message in messages and not _syntax_error(line):
+                    break
+                messages.add(error.message)
+                yield error
+                if line.keyword not in (*QUANTIFIED, "search", "expect", "known"):
+                    break
+        yield from filter(None, map(_syntax_error, lines))
 
     def claim(self) -> Claim:
-        for line in self.section.lines:
-            if line.keyword in PROSE:
-                self.prose[line.keyword].append(line.words)
-            elif line.keyword in DECLARATIONS:
-                self._declaration(line)
-            elif line.keyword in QUANTIFIED:
-                self._statement(line)
-            elif line.keyword in SETUPS:
-                self.runs.read(line)
-            elif line.keyword in ("let", "search", "expect", "known"):
-                getattr(self, f"_{line.keyword}")(line)
-            else:
-                raise ClaimError(
-                    f"`{line.keyword}` edits a line of a claim, below its `claim` line", line.at(0)
-                )
+        if errors := list(islice(self._errors(), MOST_ERRORS)):
+            raise together(errors)
         derivatives = [let for name, let in self.names.declared.items() if name.endswith("'")]
         claim = Claim(
             self.section.id,
@@ -91,14 +144,7 @@ class _Reader:
         return replace(claim, warnings=(*self.names.warnings.values(), *self._unused(claim)))
 
     def _declaration(self, line: Line) -> None:
-        words = [line.keyword]
-        while (
-            words[-1] != "sequence"
-            and line.next_word in DECLARATIONS
-            and "sequence" in line.words.split()[:3]
-        ):
-            words.append(line.next_word)
-            line = line.skip_word()
+        words, line = _kinds(line)
         monotone = [word for word in words if word.startswith("non")]
         if len(monotone) > ("sequence" in words):
             raise ClaimError(
@@ -113,19 +159,27 @@ class _Reader:
             unknown = Unknown(
                 str(name), bounds, "integer" in words, "sequence" in words, "".join(monotone), place, random
             )
-            self.names.declare(unknown, place)
-            self.body.append(unknown)
+            self._declare(unknown, place)
+
+    def _declare(self, item: Unknown | Let, place: Place) -> None:
+        if keyword := self.generated.get(item.name):
+            earlier = self.names.declared[item.name]
+            message = f"the `{keyword}` at {earlier.place} {_purpose(keyword, item.name)}"
+            hint = f"give your own `{item.name}` another name; if you mean that one, leave this out"
+            raise ClaimError(message, place, f"{hint}, and put any condition on it in an `assume`")
+        self.names.declare(item, place)
+        self.body.append(item)
 
     def _generated(self, line: Line, item: Item) -> None:
         """One of the lines that a `problem`, a `run` or `draws` stands for."""
         self.sizes.check(item, line.at(), "take fewer components, dimensions or steps")
         if not isinstance(item, Statement):
             if item.name in self.names.declared:
-                message = f"this `{line.keyword}` declares `{item.name}`"
+                message = f"this `{line.keyword}` {_purpose(line.keyword, item.name)}"
                 hint = f"rename the `{item.name}` at {self.names.declared[item.name].place}"
                 raise ClaimError(message, line.at(), hint)
             self.names.declare(item, line.at())
-            self.generated.add(item.name)
+            self.generated[item.name] = line.keyword
         self.body.append(item)
 
     def _names_and_range(self, line: Line) -> tuple[list[Token], Range]:
@@ -175,8 +229,7 @@ class _Reader:
             hint = f"for a recursion, declare `sequence {name}` and `assume {name}[k+1] = ...`"
             raise ClaimError("a `let` cannot call itself", error.place, hint) from None
         self.sizes.check(let, line.at())
-        self.names.declare(let, place)
-        self.body.append(let)
+        self._declare(let, place)
 
     def _statement(self, line: Line) -> None:
         parts: list[Any] = parse(line, "quantified").children
@@ -235,7 +288,8 @@ class _Reader:
 
     def _unused(self, claim: Claim) -> list[str]:
         used = (
-            used_names(claim, (item for item in claim.body if isinstance(item, Statement))) | self.generated
+            used_names(claim, (item for item in claim.body if isinstance(item, Statement)))
+            | self.generated.keys()
         )
         # A name that several claims share need not serve each of them.
         here = self.section.place

@@ -10,10 +10,12 @@ from chungcheck.language import limits
 from chungcheck.language.characters import plain_symbols
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.lines import KEYWORDS, Line
+from chungcheck.language.names import NORM
 
 Syntax = Tree[Token]
 
 DECIMAL_POINT = "write a decimal point, as in `0.5`, and no separator between thousands"
+_NAME = "a name has letters, digits and `_`: `xstar`, `αbar`, `log_plus`"
 _EXAMPLES = {
     "declaration": "a declaration reads `real x, y > 0` or `integer K in [1, 100]`",
     "definition": "a definition reads `let c = 2`, `let f(x) = x^2` or `let alpha[k] = 1/k`",
@@ -27,7 +29,11 @@ _HINTS = [
     (r"_", r"[{(]", "write an element with square brackets, as in `a[k+1]`"),
     (r"for\s+\w+\s*(in|∈)\s*", r"[\[{]", "write `for k in 0..K`"),
     ("", r"[{}]", "group with round brackets, as in `x^(k+1)` and `max(a, b)`"),
-    ("", r"[|‖]", "write `abs(x)` for an absolute value, and `or` between conditions"),
+    ("", r"[‖∥]|\|\|\w+(\[.*?\])?\|\|", NORM),
+    (r"^\s*\w+", r"[₊₋⁺⁻*^]\S?\s*\([\w\s,]*\)\s*=", _NAME),
+    (r"[ₐ-ₜᵢ-ᵪⱼ]", r"[₊₋]\w", "write an element with square brackets, as in `a[k+1]`"),
+    ("", r"[₊₋]", f"{_NAME}; a positive part is `max(x, 0)`"),
+    ("", r"\|", "write `abs(x)` for an absolute value, and `or` between conditions"),
     ("", r"\$", "LaTeX is not read: leave out the dollar signs"),
     ("", r"&", "write `and`"),
     ("", r"¬", "write `not`"),
@@ -46,7 +52,7 @@ _HINTS = [
     (
         r"^\s*(\w+\s*,\s*)*\w+",
         r"['*¯ˆ˜]\s*(\Z|[,<>=]|in\b)",
-        "a name has letters, digits and `_`: `xstar`, `αbar`",
+        _NAME,
     ),
     ("", r"%", "write `k mod N` for a remainder; a comment starts with `#`"),
     ("", r":=", "write `=`"),
@@ -65,7 +71,11 @@ _HINTS = [
         r"(?!(in|if|then|else|for)\b)[\w(√]",
         "there is no implicit product: write `2*x`, `a*(b + c)`",
     ),
-    (r"[-+*/^(]\s*", r"\[", "square brackets are for elements: group with round ones"),
+    (
+        r"(^|[-+*/^(,√<>=≤≥≠\d)]|\b(if|then|else|and|or|not|implies))\s*",
+        r"\[",
+        "square brackets are for elements: group with round ones",
+    ),
 ]
 
 

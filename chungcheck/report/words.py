@@ -7,6 +7,7 @@ from itertools import groupby
 
 from mpmath import mp
 
+from chungcheck.domain.room import magnitude, rounded
 from chungcheck.language.claim import Claim, Key, key_text
 from chungcheck.language.points import named
 from chungcheck.language.printing import number_text
@@ -40,6 +41,18 @@ def short(value: Number) -> str:
     return str(mp.nstr(value, 7)).removesuffix(".0")
 
 
+def _about(value: Fraction) -> str:
+    """As `short`, but 1.99999999 is not 2, which may lie outside its range."""
+    with mp.workdps(30):
+        near, number = rounded(value, 3), mp.fdiv(*value.as_integer_ratio())
+        if value == near or rounded(value, 7) != near:
+            return short(number)
+        if (digits := magnitude(value) - magnitude(value - near) + 2) <= 17:
+            return str(mp.nstr(number, digits))
+        gap = mp.nstr(mp.fdiv(*abs(value - near).as_integer_ratio()), 2)
+        return f"{short(number)} {'+' if value > near else '-'} {gap}"
+
+
 def indices_text(indices: Mapping[str, int]) -> str:
     return ", ".join(f"{name} = {index}" for name, index in indices.items())
 
@@ -60,10 +73,7 @@ def where_text(claim: Claim, peak: Peak) -> str:
 def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) -> str:
     parts = []
     for name, group in groupby(named(claim, point).items(), key=lambda item: item[0].partition("[")[0]):
-        items = [
-            f"{key} = {number_text(value) if exact else short(mp.fdiv(*value.as_integer_ratio()))}"
-            for key, value in group
-        ]
+        items = [f"{key} = {number_text(value) if exact else _about(value)}" for key, value in group]
         if len(items) > _LISTED:
             items[_LISTED - 2 : -1] = [f"... ({len(items) - _LISTED + 1:,} more of {name})"]
         parts += items

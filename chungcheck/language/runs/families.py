@@ -14,6 +14,17 @@ from chungcheck.optimizers.problems import Problem
 
 MOST_COMPONENTS, MOST_DIMENSIONS = 8, 4
 _POSITIVE = Range(ZERO)
+MEANINGS = {
+    "N": "its number of components",
+    "L": "its smoothness constant",
+    "μ": "its PL constant",
+    "θ": "its PL exponent",
+    "κ": "its condition number",
+    "A": "a constant of its noise",
+    "σ": "a constant of its noise",
+    "r0": "its gap at the start",
+    "G0": "its largest gradient at the start",
+}
 
 
 @dataclass(frozen=True)
