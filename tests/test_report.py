@@ -216,6 +216,7 @@ def test_a_campaign_adds_its_counterexample(tmp_path, monkeypatch, show, point, 
         ),
         ("log(k + 2)/k <= 1/k", ["for large K too", "6.91 at K = 1,000"], "bounded"),
         ("1 + 1/k <= 1", ["for large K too", "1.002 at K = 1,000", "may give more"], "shrinks"),
+        ("1 + 1/2^k <= 1", ["between 1 and 1 + 1e-40 at K = 4,000"], "1 + 0.0"),
     ],
 )
 def test_how_bad_it_is(show, said, unsaid):

@@ -62,13 +62,7 @@ class _Probe:
             return False
         if not result.simplest:
             return result.verdict is Verdict.SURVIVED
-        return self._breaks_the_claim(result.simplest.outcome) and result.simplest.outcome
-
-    def _breaks_the_claim(self, outcome: Outcome) -> bool:
-        """The weaker claim reads fewer elements, so it has fewer RANGEs to meet."""
-        if outcome.status is not Status.VIOLATED:
-            return False
-        return Examiner(plan_of(self.claim)).examine(outcome.point, _WORK).status is Status.VIOLATED
+        return _breaks(self.claim, result.simplest.outcome) and result.simplest.outcome
 
     def _horizon(self, outcome: Outcome) -> int:
         return int(outcome.point.get((self.name, None), 0))
@@ -85,7 +79,7 @@ class _Probe:
     def _near(self, weaker: Claim, horizon: int) -> Outcome | bool:
         """As `_search`, from this horizon to twice it. The counterexample's own parameters go first."""
         longer = at_horizon(weaker, self.outcome.point, self.name, horizon)
-        if self._horizon(longer) >= horizon and self._breaks_the_claim(longer):
+        if self._horizon(longer) >= horizon and _breaks(self.claim, longer):
             return longer
         box = Range(lift(horizon), lift(2 * horizon), False, False)
         found = self._search(weaker.searched_in({self.name: box}))
@@ -140,15 +134,10 @@ class _Probe:
         worse = worsened(weaker, breaches[0], _WORSENING, FACTORS[-1], held=self.name)
         if worse is not breaches[0]:
             others = self._at_horizons(weaker, worse.outcome, horizons)
-            if (
-                others
-                and others[-1].ratio > breaches[-1].ratio
-                and self._breaks_the_claim(others[-1].outcome)
-            ):
+            if others and others[-1].ratio > breaches[-1].ratio and _breaks(self.claim, others[-1].outcome):
                 breaches = others
         self.seen = breaches
-        excess = (measured.excess for measured in breaches)
-        ratios = (f"1 + {mp.nstr(over, 2)}" if over < 1e-3 else mp.nstr(1 + over, 4) for over in excess)
+        ratios = map(_ratio_text, breaches)
         values = ", ".join(f"{r} at {self.name} = {h:,}" for r, h in zip(ratios, horizons, strict=True))
         yield (
             f"For one fixed choice of the other parameters, the largest ratio there is {values};"
@@ -157,13 +146,17 @@ class _Probe:
 
     def _passes(self, factor: int, condition: Node) -> bool | None:
         """Whether a ratio above `factor` was certified. None if the search could not even be made."""
-        alone = self._with_show(self.show.condition)
+        alone, relaxed = self._with_show(self.show.condition), self._with_show(condition)
         if worst := max(self.seen, key=lambda measured: measured.ratio, default=None):
             worst = worsened(alone, worst, _WORSENING, factor)
-            if worst.ratio > factor and self._breaks_the_claim(worst.outcome):
+            if (
+                worst.ratio > factor
+                and _breaks(relaxed, worst.outcome)
+                and _breaks(self.claim, worst.outcome)
+            ):
                 self.seen.append(worst)
                 return True
-        found = self._search(self._with_show(condition))
+        found = self._search(relaxed)
         if isinstance(found, bool):
             return False if found else None
         self.seen += filter(None, [breach(alone, found)])
@@ -189,6 +182,20 @@ class _Probe:
                 f"With {'that' if broken else 'the larger'} side multiplied by {spared:,}, a short search found"
                 " no violation, which does not show that this factor, or any other, is enough."
             )
+
+
+def _breaks(claim: Claim, outcome: Outcome) -> bool:
+    """Certifies a counterexample to another claim against this one, which may have more RANGEs to meet."""
+    if outcome.status is not Status.VIOLATED:
+        return False
+    return Examiner(plan_of(claim)).examine(outcome.point, _WORK).status is Status.VIOLATED
+
+
+def _ratio_text(measured: Breach) -> str:
+    over = measured.excess
+    if over < 1e-40:  # the digits of so small a difference may be rounding error
+        return "between 1 and 1 + 1e-40"
+    return f"1 + {mp.nstr(over, 2)}" if over < 1e-3 else str(mp.nstr(1 + over, 4))
 
 
 def _relaxed(condition: Node, factor: int) -> Node | None:
