@@ -131,7 +131,7 @@ class _Bisection:
         while self.stretch() and self.beyond is not None:
             before, best = self.beyond, self.survivors[-1]
             middle = self._between(before, best)
-            if time.monotonic() > self.deadline + self.budget.seconds:  # one last search, at the safest value
+            if time.monotonic() > self.latest:  # one last search, at the safest value
                 del self.survivors[1:]
                 best = self.survivors[0]
             elif self.spent():  # what a short search left standing so near is in doubt
