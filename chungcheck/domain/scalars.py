@@ -59,11 +59,13 @@ def assign(
         return {link: solution(link, unknown) for link in pending if unknown in mentioned(link)}
 
     def cost(unknown: Node) -> tuple[int, ...]:
+        if unknown in costs:
+            return costs[unknown]
         solutions = solved(unknown)
         bounds = [bound for found in solutions.values() if found for bound in found.bounds]
         shared = [bound for bound in bounds if len(mentioned(bound.link)) > 1]
         failed = [link for link, found in solutions.items() if not found and link.op != "!="]
-        return (
+        costs[unknown] = (
             sum(1 + 9 * (link.op == "=") for link in failed if link not in optional),
             reluctance(unknown),
             sum(bound.op == "=" and not (bound.direct and len(shared) <= 1) for bound in bounds),
@@ -72,10 +74,13 @@ def assign(
             len(consequences(bounds, signs)),
             sum(bound.link.left is not unknown for bound in shared),
         )
+        return costs[unknown]
 
     while remaining:
-        costs |= {unknown: cost(unknown) for unknown in remaining if unknown not in costs}
-        unknown = min(reversed(remaining), key=costs.__getitem__)
+        free = (
+            unknown for unknown in reversed(remaining) if not any(cost(unknown))
+        )  # saves solving for the rest
+        unknown = next(free, None) or min(reversed(remaining), key=cost)
         remaining.remove(unknown)
         solutions = solved(unknown)
         pending = [link for link in pending if link not in solutions]

@@ -13,9 +13,10 @@ from chungcheck.domain.scalars import Scalar
 from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
-from chungcheck.screen.cube import SETTINGS, TABLE_REST, smaller
+from chungcheck.screen.cube import SETTINGS, TABLE_REST
 from chungcheck.screen.kernel import Array, Kernel
 from chungcheck.screen.points import Points, shortfall
+from chungcheck.screen.shared import smaller
 from chungcheck.screen.streams import Unscreenable
 from chungcheck.screen.vector import INFINITY, LANES
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chungcheck.language.tree import FALSE, ONE, TRUE, ZERO, Node, apply, choose, lift
+from chungcheck.screen.shared import FACE, exponent_at, index_at, larger, smaller, unit
 from chungcheck.screen.streams import T, between
 from chungcheck.screen.vector import INFINITY
 
@@ -13,21 +14,8 @@ from chungcheck.screen.vector import INFINITY
 SETTINGS = ("shortest", "longest", "limit", "spread", "goal", "at")
 SHORTEST, LONGEST, LIMIT, SPREAD, GOAL, AT = (Node("input", value=row) for row in range(len(SETTINGS)))
 TABLE_REST = 0.5  # the entry of a table that changes nothing
-FACE, _AMPLITUDE = 0.04, 2.2
+_AMPLITUDE = 2.2
 _DORMANT = 0.7  # a feature of a sequence, such as a spike, is absent below this
-
-
-def larger(a: Node, b: Node | float) -> Node:
-    """`b` if `a` is nan."""
-    return choose(apply(">", a, b), a, b)
-
-
-def smaller(a: Node, b: Node | float) -> Node:
-    return choose(apply("<", a, b), a, b)
-
-
-def _unit(x: Node) -> Node:
-    return smaller(larger(x, 0), 1)
 
 
 @dataclass(frozen=True)
@@ -50,9 +38,8 @@ class Span:
             sign = choose((across & down) | mirrored, -1, 1)
             v = choose(across, abs(u * 2 - 1), choose(mirrored, ONE - u, u))
             on_face = across | on_face
-        z = (_unit((v - FACE) * (1 / (1 - 2 * FACE)))) * 2 - 1
-        size = apply("exp", z * (SPREAD * (z * z) * (z * z) + 5) + tilt)
-        distance = size * choose(apply("=", base, 0), 1, abs(base))
+        size = apply("exp", exponent_at(v, SPREAD) + tilt)
+        distance = size if base is ZERO else size * choose(apply("=", base, 0), 1, abs(base))
         if self.signed or self.high is not INFINITY:
             distance = choose(apply("<", width, 1e300), width / (ONE / size + 1), distance)
         if on_face is not FALSE:
@@ -72,14 +59,6 @@ class Span:
     def clamp(self, value: Node) -> Node:
         value = value if self.low is -INFINITY else larger(self.low, value)
         return value if self.high is INFINITY else smaller(self.high, value)
-
-
-def index_at(first: Node, last: Node, u: Node) -> Node:
-    """An index, with as much resolution next to the ends as in the middle."""
-    steps = apply(
-        "floor", apply("exp", _unit(ONE - abs(u * 2 - 1) - 0.2) * 1.25 * apply("log", (last - first + 3) / 2))
-    )
-    return choose(apply("<", u, 0.5), smaller(first + steps - 1, last), larger(last - steps + 1, first))
 
 
 class Cube:
@@ -142,7 +121,7 @@ class Cube:
         u = choose(apply("=", phase, choose(spikes, peak, -1)), spike, u)
         power, rate = self._trend(), self._trend()
         tilt = apply("log", age + 1) * (power * 3) + age * (rate * rate * rate * 60 / (last - first + 1))
-        return _unit(u + self._table(first)), tilt
+        return unit(u + self._table(first)), tilt
 
     def _trend(self) -> Node:
         """In [-1, 1], and 0 over the middle of its coordinate."""

@@ -20,10 +20,12 @@ and is named by its byte offset.
 from collections.abc import Callable
 from enum import IntEnum
 
-from chungcheck.screen.vector import ARITIES, BITS, LANES, VECTOR_BYTES, Writer, splat
+from chungcheck.language.tree import Node
+from chungcheck.screen.shared import SHARED
+from chungcheck.screen.vector import ARITIES, BITS, LANES, VECTOR_BYTES, Writer, constant, splat
 
 _OTHERS = ("copy", "input", "output", "enter", "again", "index", "read", "write", "gather", "table", "call")
-OPS = (*ARITIES, *_OTHERS, "stop")
+OPS = (*ARITIES, *SHARED, *_OTHERS, "stop")
 CODES = {op: code for code, op in enumerate(OPS)}
 WIDTH, JUMP = 7, 6  # a jump counts instructions, from the one that holds it
 FAR = 2.0**40  # no loop goes beyond this index
@@ -96,7 +98,20 @@ class Executor(Writer):
                 return self._gather(self.operand(field(2)), field(3))
             case "table":
                 return self._table(self._counter(field(2), field(4)), field(3), field(5))
-        return self.apply(op, *(self.operand(field(2 + n)) for n in range(ARITIES[op])))
+        arity = len(SHARED[op].parameters) if op in SHARED else ARITIES[op]
+        return self.apply(op, *(self.operand(field(2 + n)) for n in range(arity)))
+
+    def apply(self, op: str, *args: str) -> str:
+        if op not in SHARED:
+            return super().apply(op, *args)
+        return self.formula(SHARED[op].body, dict(zip(SHARED[op].parameters, args, strict=True)))
+
+    def formula(self, node: Node, values: dict[Node, str]) -> str:
+        """`values` has those of its locals, and gains the rest."""
+        if node not in values:
+            args, number = [self.formula(arg, values) for arg in node.args], constant(node)
+            values[node] = self.apply(node.op, *args) if number is None else splat(number)
+        return values[node]
 
     def _enter(self, field: Field) -> str:
         """The loop runs from the least `first` to the largest `last`, if there is fuel for all of it."""

@@ -11,8 +11,9 @@ from chungcheck.screen.compiler import Compiled
 from chungcheck.screen.cube import Cube
 from chungcheck.screen.instructions import State, instruction
 from chungcheck.screen.program import Program
+from chungcheck.screen.shared import WEIGHTS
 from chungcheck.screen.streams import Streams
-from chungcheck.screen.vector import FUNCTIONS, LANES, VECTOR_BYTES, constant
+from chungcheck.screen.vector import LANES, VECTOR_BYTES, constant
 
 Array = NDArray[np.float64]
 _STREAM_BYTES = 2**28  # for all the streams that are kept whole
@@ -33,7 +34,7 @@ class Kernel:
         self.rows = {node: row for row, node in enumerate(dict.fromkeys(outputs), 1)}
         self._program = program = Program(cube, streams, self.rows)
         self._instructions = np.array(program.instructions, dtype=np.int64)
-        self.weight = sum([34 if node.op in FUNCTIONS else 4 for node in program.slots if node.args])
+        self.weight = sum([3 + WEIGHTS.get(node.op, 1) for node in program.slots if node.args])
         self._compiled: Compiled | None = None
         # The fuel that the interpreter may still burn.
         self._patience = _REPAID * sum(sweep.stop - sweep.start for sweep in program.sweeps.values())

@@ -24,8 +24,9 @@ from chungcheck.language.tree import (
     var,
     walk,
 )
-from chungcheck.screen.cube import LONGEST, SHORTEST, Cube, Span, larger, smaller
+from chungcheck.screen.cube import LONGEST, SHORTEST, Cube, Span
 from chungcheck.screen.formulas import Formulas
+from chungcheck.screen.shared import distance, graded_distance, larger, smaller
 from chungcheck.screen.streams import Stream, Streams, T, at_time, between
 from chungcheck.screen.vector import INFINITY
 
@@ -50,11 +51,8 @@ def _shortfall(condition: Node) -> Node:
     a, b = condition.args
     if condition.op in ("and", "or"):
         return (Node.__add__ if condition.op == "and" else smaller)(_shortfall(a), _shortfall(b))
-    distance = abs(a - b) / (abs(a) + abs(b) + 1e-300)
-    # Next to a side that is 0, or far smaller, the relative distance is flat.
-    graded = smaller(distance + apply("log1p", abs(a - b)) / 1000 + 1e-9, 2)
-    close = [apply("<=", distance, 1e-14)] if condition.op in ("=", "<=", ">=") else []
-    return choose(reduce(Node.__or__, close, condition), 0, graded)
+    close = [apply("<=", distance(a, b), 1e-14)] if condition.op in ("=", "<=", ">=") else []
+    return choose(reduce(Node.__or__, close, condition), 0, graded_distance(a, b))
 
 
 class Points:

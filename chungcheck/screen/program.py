@@ -8,10 +8,11 @@ from functools import reduce
 
 from chungcheck.domain.linear import offset
 from chungcheck.language.tree import TRUE, Node, apply, choose, element, local, walk
-from chungcheck.screen.cube import LIMIT, Cube, larger, smaller
+from chungcheck.screen.cube import LIMIT, Cube
 from chungcheck.screen.instructions import FAR, Instruction, State, instruction
+from chungcheck.screen.shared import WEIGHTS, larger, smaller
 from chungcheck.screen.streams import NEUTRAL, Stream, Streams, T
-from chungcheck.screen.vector import FUNCTIONS, INFINITY, VECTOR_BYTES
+from chungcheck.screen.vector import INFINITY, VECTOR_BYTES
 
 
 def within_limit(streams: Collection[Stream]) -> Node:
@@ -21,7 +22,7 @@ def within_limit(streams: Collection[Stream]) -> Node:
 
 def _weight(*roots: Node) -> int:
     """Roughly the time that these take, in plain operations."""
-    return sum(30 if node.op in FUNCTIONS else 1 for node in walk(*roots) if node.free and node.args)
+    return sum(WEIGHTS.get(node.op, 1) for node in walk(*roots) if node.free and node.args)
 
 
 class Program:

@@ -3,10 +3,15 @@
 from functools import cache
 
 from chungcheck.language.tree import ZERO, Node, apply, choose
-from chungcheck.screen.cube import larger
-
-_ULP = 2.0**-52
-_UNDERFLOW = 1e-305
+from chungcheck.screen.shared import (
+    ULP,
+    UNDERFLOW,
+    exponential_error,
+    larger,
+    product_error,
+    quotient_error,
+    sum_error,
+)
 
 
 def error(root: Node, integers: set[str], steps: Node) -> Node:
@@ -15,10 +20,10 @@ def error(root: Node, integers: set[str], steps: Node) -> Node:
     @cache
     def of(node: Node) -> Node:
         if node.op == "tally":
-            return abs(node) * ((steps + 8) * _ULP) + _UNDERFLOW
+            return abs(node) * ((steps + 8) * ULP) + UNDERFLOW
         if node.op in ("var", "num", "float", "input"):
             whole = node.name in integers if node.op == "var" else node.value.denominator == 1
-            return ZERO if whole else abs(node) * _ULP
+            return ZERO if whole else sum_error(node, 0, 0)
         if node.op == "if":
             return choose(node.args[0], of(node.args[1]), of(node.args[2]))
         a, b = node.args[0], node.args[-1]
@@ -33,20 +38,17 @@ def error(root: Node, integers: set[str], steps: Node) -> Node:
                     apply("<=", abs(a - b), da + db), larger(da, db), choose(apply("=", node, a), da, db)
                 )
             case "mul":
-                passed = abs(a) * db + abs(b) * da + _UNDERFLOW
+                return product_error(a, da, b, db)
             case "div":
-                passed = (da + abs(node) * db) / abs(b) + _UNDERFLOW
+                return quotient_error(node, da, b, db)
             case "exp" | "expm1":
-                slope = apply("exp", a + da)  # the error of an exponent can be far above 1
-                passed = choose(apply(">", slope, 0), slope * da, 0) + _UNDERFLOW
+                return exponential_error(node, a, da)
             case "log" | "log1p":
-                passed = da / abs(a if node.op == "log" else a + 1)
+                return sum_error(node, da / abs(a if node.op == "log" else a + 1), 0)
             case "sqrt":
-                passed = da / (node + apply("sqrt", da) + _UNDERFLOW)
+                return sum_error(node, da / (node + apply("sqrt", da) + UNDERFLOW), 0)
             case "sinpi":
-                passed = da * 4
-            case _:
-                passed = da + db
-        return passed + abs(node) * _ULP
+                return sum_error(node, da * 4, 0)
+        return sum_error(node, da, db)
 
     return of(root)

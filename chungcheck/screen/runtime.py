@@ -14,7 +14,7 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
-from chungcheck.language.tree import Node, local
+from chungcheck.language.tree import local
 from chungcheck.screen import functions
 from chungcheck.screen.instructions import CODES, JUMP, OPS, WIDTH, Executor, State
 from chungcheck.screen.vector import (
@@ -23,9 +23,6 @@ from chungcheck.screen.vector import (
     FUNCTIONS,
     VECTOR_BYTES,
     V,
-    Writer,
-    constant,
-    splat,
 )
 
 FUNCTION_DECLARATIONS = [f"declare fastcc {V} @chungcheck_{name}({V}) memory(none)" for name in FUNCTIONS]
@@ -60,15 +57,8 @@ def _saved(path: Path) -> bytes | None:
 
 
 def _function(name: str) -> str:
-    writer = Writer()
-
-    @cache
-    def value(node: Node) -> str:
-        if (number := constant(node)) is not None:
-            return splat(number)
-        return "%x" if node.op == "local" else writer.apply(node.op, *map(value, node.args))
-
-    writer.lines.append(f"ret {V} {value(getattr(functions, name)(local('x')))}")
+    writer, x = Executor(), local("x")
+    writer.lines.append(f"ret {V} {writer.formula(getattr(functions, name)(x), {x: '%x'})}")
     return writer.function(f"fastcc {V} @chungcheck_{name}({V} %x) noinline")
 
 

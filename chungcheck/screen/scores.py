@@ -10,9 +10,10 @@ from chungcheck.domain.signs import reads
 from chungcheck.language.claim import Loop
 from chungcheck.language.links import Link, summands
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, element, lift, local, substitute, var
-from chungcheck.screen.cube import AT, GOAL, LONGEST, index_at, larger, smaller
+from chungcheck.screen.cube import AT, GOAL, LONGEST
 from chungcheck.screen.points import Points, shortfall
 from chungcheck.screen.rounding import error
+from chungcheck.screen.shared import index_at, larger, smaller
 from chungcheck.screen.streams import T, between
 from chungcheck.screen.vector import INFINITY, NAN
 

@@ -10,11 +10,12 @@ from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import Wish
 from chungcheck.language.claim import Key
 from chungcheck.language.tree import ZERO, Node, apply, choose
-from chungcheck.screen.cube import SETTINGS, TABLE_REST, larger
+from chungcheck.screen.cube import SETTINGS, TABLE_REST
 from chungcheck.screen.kernel import Array, Kernel
 from chungcheck.screen.points import Points
 from chungcheck.screen.program import within_limit
 from chungcheck.screen.scores import REFUSED, Scores
+from chungcheck.screen.shared import larger
 from chungcheck.screen.vector import LANES, NAN
 
 FUEL = 2**28  # the work of one block: about half a second

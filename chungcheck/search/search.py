@@ -25,7 +25,7 @@ from chungcheck.search.taming import Strength, at_worst_index, shortened, tamed
 # Shares of the work that may go to exact arithmetic.
 _FALSE_SUSPECTS, _CLOSE_CALLS, _DRAWS = 0.015, 0.06, 0.03
 _PROBES = 0.02  # and to a second look, in floats, at the index where a show came off worst
-_CORNERS = 4  # each finds about a tenth of all faults, in a twentieth of the time that the screen takes
+_CORNERS = 2  # they find three faults in ten; a third would cost the others as much as it saves
 _FIRST_ROUND = 1e8
 _GRACE = 1e7  # lets each band have a few suspects examined from the start
 _NOISE, _CLEAR = 1e-13, 1e-6
