@@ -77,10 +77,11 @@ def assign(
         return costs[unknown]
 
     while remaining:
-        free = (
-            unknown for unknown in reversed(remaining) if not any(cost(unknown))
-        )  # saves solving for the rest
-        unknown = next(free, None) or min(reversed(remaining), key=cost)
+        # No other beats an unknown that stands alone and is bounded directly, so they need not be solved for.
+        buried = {u for k in pending if len(mentioned(k)) > 1 for u in mentioned(k) - {k.left, k.right}}
+        unknown = min((u for u in reversed(remaining) if u not in buried), key=cost, default=None)
+        if unknown is None or any(cost(unknown)[:5]):
+            unknown = min(reversed(remaining), key=cost)
         remaining.remove(unknown)
         solutions = solved(unknown)
         pending = [link for link in pending if link not in solutions]

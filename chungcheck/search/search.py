@@ -159,8 +159,9 @@ class Search:
     def _close_call(self, band: Band, batch: Batch) -> Find | None:
         """Certify a point at which doubles cannot tell, or have no value."""
         screen, examiner = band.screen, self.examiner
-        # Most of this share goes to the lowest band, where it buys the most points.
-        share = _CLOSE_CALLS * (band.work / 2 if band.below else self.work / 2 + _GRACE * 4)
+        # Most of this share goes to the lowest band, where it buys the most points. Floats have the first word.
+        advance = min(1.5 * self.work - 2 * _GRACE, 4 * _GRACE)
+        share = _CLOSE_CALLS * (band.work / 2 if band.below else self.work / 2 + advance)
         allowed = share - self.spent[band, "close"]
         if allowed < examiner.estimate(band.longest / 8):
             return None
