@@ -13,7 +13,7 @@ from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.run import Missing
 from chungcheck.prove.attempt import attempt
 from chungcheck.result import Result, Verdict
-from chungcheck.screen.scores import REFUSED
+from chungcheck.search.admitting import find_admitted
 from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.search import Find, Search
 from chungcheck.search.shrink import shrink
@@ -39,13 +39,6 @@ def try_to_refute(claim: Claim, budget: Budget) -> Result:
         if budget.proving and not (result.simplest or claim.rates or examiner.undefined):
             result = _with_prover(result, search, started)
     return replace(result, seconds=time.perf_counter() - started)
-
-
-def probe(claim: Claim, budget: Budget) -> Outcome | None:
-    """The first counterexample, or else a point at which the claim holds. Nothing is shrunk or measured."""
-    search = Search(Examiner(plan_of(claim)), budget, time.perf_counter())
-    find = search.run() or _find_admitted(search)
-    return find.outcome if find else search.examiner.undefined or search.examiner.sample
 
 
 def _with_prover(result: Result, search: Search, started: float) -> Result:
@@ -90,7 +83,7 @@ def _searched(result: Result, search: Search, started: float) -> Result:
     if records and not find:
         confirmer = Confirmer(records, examiner, _CONFIRMING * search.work + 2e7)
         result = replace(result, peaks=confirmer.tightness())
-        find = Find(confirmer.violated) if confirmer.violated else _find_admitted(search)
+        find = Find(confirmer.violated) if confirmer.violated else find_admitted(search)
     result = replace(result, points=search.drawn + (records.compared if records else 0), ties=examiner.ties)
     if find:
         return _refuted(replace(result, found_after=time.perf_counter() - started), search, find)
@@ -131,23 +124,6 @@ def _without_a_point(result: Result, search: Search) -> Result:
     else:
         return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
     return replace(result, points=0, remarks=[*result.remarks, remark])
-
-
-def _find_admitted(search: Search) -> Find | None:
-    """`survived` needs one point that the certifier admits."""
-    records, examiner = search.records, search.examiner
-    if not records or examiner.sample:
-        return None
-    screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
-    least = examiner.plan.least_horizon
-    allowance = examiner.work + min(_LONG_SHRINKING + 3 * examiner.estimate(least), CERTIFYING)
-    for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
-        if not examiner.sample and examiner.work < allowance:
-            column = shortened(screen, column, lambda batch: batch[screen.fitness] - REFUSED / 2)
-            outcome = examiner.examine(screen.wishes(column), allowance - examiner.work)
-            if outcome.status is Status.VIOLATED:
-                return Find(outcome)
-    return None
 
 
 def _idle_shows(search: Search) -> list[str]:

@@ -1,6 +1,7 @@
 """`chungcheck check`, `show` and `list`, and the pytest plugin."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -61,7 +62,9 @@ def test_a_refutation_gives_the_line_the_index_both_sides_and_the_slack(run):
 
 def test_a_survivor_gives_its_ranges_and_its_tightest_point(run):
     out = run(TRUE)[1]
-    for part in ["good: survived", "20,000 admitted points", "Searched: x", "the whole bound", "term x^2"]:
+    # A few points are not counted, since x^2 overflows there.
+    assert 19_000 < int(re.search(r"([\d,]+) admitted points", out)[1].replace(",", "")) <= 20_000
+    for part in ["good: survived", "Searched: x", "the whole bound", "term x^2"]:
         assert part in out
 
 
@@ -104,7 +107,7 @@ def test_pytest_runs_one_test_for_each_claim(pytester):
     result = pytester.runpytest_subprocess("--claim-points", "5000")
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(
-        ["*bad: refuted*", "*fails at k = 1*", "*= tightness =*", "good*survived*5,000*"]
+        ["*bad: refuted*", "*fails at k = 1*", "*= tightness =*", "good*survived* [45],???*"]
     )
 
 

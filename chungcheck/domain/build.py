@@ -68,6 +68,12 @@ def granting(wishes: Mapping[Key, Wish], otherwise: Mapping[str, Wish] | None = 
     return lambda key, room, led: wishes.get(key, None if led else fallback.get(key[0], Fraction(1)))
 
 
+def continuing(point: Mapping[Key, Fraction]) -> Chooser:
+    """Chooses the nearest admitted point. A free sequence goes on with its last value."""
+    last = {key[0]: point[key] for key in sorted(point, key=lambda key: key[1] or 0)}
+    return granting(point, last)
+
+
 def _is_recursion(bound: Bound) -> bool:
     statement = bound.link.statement
     if not (bound.direct and statement and statement.condition.op in ("<=", ">=", "=")):

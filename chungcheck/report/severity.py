@@ -12,12 +12,12 @@ from mpmath import mp
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
+from chungcheck.domain.build import continuing
 from chungcheck.domain.plan import plan_of
 from chungcheck.language.claim import Claim, Key, Range, Statement
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.tree import Node, apply, lift, local, var, walk
-from chungcheck.nearby import continuing
 from chungcheck.refute import try_to_refute
 from chungcheck.report.worsening import Breach, breach, worsened
 from chungcheck.result import Result, Verdict

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from chungcheck.certify import Outcome, Status
+from chungcheck.domain.build import continuing
 from chungcheck.domain.plan import plan_of
 from chungcheck.domain.room import Room, Wish
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key
-from chungcheck.nearby import continuing
 from chungcheck.numerics.arithmetic import Number
 from chungcheck.numerics.measure import Measure
 from chungcheck.search.examiner import Examiner

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
-from chungcheck.domain.build import Chooser
+from chungcheck.domain.build import Chooser, continuing
 from chungcheck.domain.plan import plan_of
 from chungcheck.domain.room import Wish
 from chungcheck.language.claim import Claim, Key
-from chungcheck.nearby import continuing
-from chungcheck.refute import _find_admitted
+from chungcheck.search.admitting import find_admitted
 from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.search import Search
 
@@ -45,7 +44,7 @@ def probe(claim: Claim, budget: Budget, work: float, near: Outcome | None = None
     `near` is a counterexample to a similar claim, and the admitted point nearest to it goes first.
     """
     examiner = _Limited(claim, work)
-    if examiner.estimate(max([0, *map(examiner.plan.shortest, examiner.plan.horizons)])) > work:
+    if examiner.estimate(examiner.plan.least_horizon) > work:
         return None
     if near:
         outcome = _Limited(claim, work / 10).examine(near.point, choose=continuing(near.point))
@@ -53,7 +52,7 @@ def probe(claim: Claim, budget: Budget, work: float, near: Outcome | None = None
             return outcome
     search = Search(examiner, budget, time.perf_counter())
     try:
-        find = search.run() or _find_admitted(search)
+        find = search.run() or find_admitted(search)
     except _TooLong:
         return None
     return find.outcome if find else examiner.undefined or search.undecided or examiner.sample

@@ -1,0 +1,26 @@
+"""`survived` needs one point that the certifier admits."""
+
+from chungcheck.certify import Status
+from chungcheck.screen.scores import REFUSED
+from chungcheck.search.examiner import CERTIFYING
+from chungcheck.search.search import Find, Search
+from chungcheck.search.taming import shortened
+
+_WORK = 1e9  # on top of three runs of the least horizon
+
+
+def find_admitted(search: Search) -> Find | None:
+    """Leaves the point in `examiner.sample`, unless it turns out to be a counterexample."""
+    records, examiner = search.records, search.examiner
+    if not records or examiner.sample:
+        return None
+    screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
+    least = examiner.plan.least_horizon
+    allowance = examiner.work + min(_WORK + 3 * examiner.estimate(least), CERTIFYING)
+    for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
+        if not examiner.sample and examiner.work < allowance:
+            column = shortened(screen, column, lambda batch: batch[screen.fitness] - REFUSED / 2)
+            outcome = examiner.examine(screen.wishes(column), allowance - examiner.work)
+            if outcome.status is Status.VIOLATED:
+                return Find(outcome)
+    return None
