@@ -17,7 +17,10 @@ _TINY = 1e-300  # as a lower end it stands for "above 0"
 
 
 def as_float(value: Fraction) -> float:
-    return float(value) if abs(value) < 10**308 else INF if value > 0 else -INF
+    try:
+        return value.numerator / value.denominator
+    except OverflowError:
+        return INF if value > 0 else -INF
 
 
 class Signs:

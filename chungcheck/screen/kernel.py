@@ -1,6 +1,7 @@
 """A program with its memory, run over arrays of points."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from chungcheck.language.tree import Node
 from chungcheck.screen import runtime
 from chungcheck.screen.compiler import Compiled
 from chungcheck.screen.cube import Cube
-from chungcheck.screen.instructions import State, instruction
+from chungcheck.screen.instructions import WIDTH, State, instruction
 from chungcheck.screen.program import Program
 from chungcheck.screen.shared import WEIGHTS
 from chungcheck.screen.streams import Streams
@@ -33,7 +34,7 @@ class Kernel:
         self._cube, self._run = cube, runtime.runner()
         self.rows = {node: row for row, node in enumerate(dict.fromkeys(outputs), 1)}
         self._program = program = Program(cube, streams, self.rows)
-        self._instructions = np.array(program.instructions, dtype=np.int64)
+        self._instructions = np.fromiter(chain(*program.instructions), np.int64).reshape(-1, WIDTH)
         self.weight = sum([3 + WEIGHTS.get(node.op, 1) for node in program.slots if node.args])
         self._compiled: Compiled | None = None
         # The fuel that the interpreter may still burn.

@@ -20,6 +20,7 @@ from chungcheck.screen.vector import LANES, NAN
 
 FUEL = 2**28  # the work of one block: about half a second
 _CALL_WORK = 150_000
+_DENOMINATORS = np.arange(1.0, 1001)
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ class Screen:
     def blank(self, count: int, table_length: int, **settings: float) -> Array:
         """Inputs for `count` points. The rows between the settings and the tables' last are coordinates."""
         inputs = np.full((self.cube.rows + self.cube.tables * (table_length + 1), count), TABLE_REST)
-        for row, name in enumerate(SETTINGS):
-            inputs[row] = settings.get(name, np.nan)
+        inputs[: len(SETTINGS)] = [[settings.get(name, np.nan)] for name in SETTINGS]
         return inputs
 
     def coordinates(self, inputs: Array) -> Array:
@@ -104,5 +104,8 @@ class Screen:
 
 def _exact(value: float, may_be_fraction: bool) -> Fraction:
     """As near as the double itself, but 0.8 for 0.8, and 1/3 for 1/3."""
-    small = Fraction(value).limit_denominator(1000) if may_be_fraction else None
-    return small if small and abs(value) < 1e6 and float(small) == value else Fraction(repr(value))
+    if may_be_fraction and abs(value) < 1e6:
+        fits = np.rint(value * _DENOMINATORS) / _DENOMINATORS == value
+        if fits[place := fits.argmax()]:
+            return Fraction(round(value * (place + 1)), int(place) + 1)
+    return Fraction(repr(value))

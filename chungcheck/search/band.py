@@ -1,6 +1,7 @@
 """The search within one band of horizons: evolution, polishing, and what it inherits from the band below."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -21,6 +22,7 @@ SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
 _SCOUTING, _SLIGHT = 8, 1e-7
 _MEMBERS = 32  # of a population
+_SCATTER = np.geomspace(0.002, 0.1, 3 * _MEMBERS // 4)  # of those that start near a champion
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
 _GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
 _RISE, _SETTLING, _OPENING = 1e-4, 2e7, 6e7
@@ -31,8 +33,8 @@ _SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
 
 
 def band_of(horizon: float) -> tuple[int, int]:
-    spans = pairwise((-1, *EDGES, limits.HORIZON))
-    return next(((low + 1, high) for low, high in spans if horizon <= high), (EDGES[-1] + 1, limits.HORIZON))
+    ends, place = (-1, *EDGES, limits.HORIZON), bisect_left(EDGES, horizon)
+    return ends[place] + 1, ends[place + 1]
 
 
 def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> list["Band"]:
@@ -154,13 +156,13 @@ class Band:
         """A suspect is left out: if it is one for long, it is rounding error."""
         screen, goals = self.screen, batch.inputs[_GOAL].astype(np.int64)
         fitness = np.where(batch[screen.suspicion] > 0, -np.inf, batch[screen.fitness])
-        better = np.flatnonzero(fitness > self._records[goals])
-        for place in better[np.argsort(fitness[better])][::-1]:
-            if fitness[place] > self._records[goal := goals[place]]:
-                if fitness[place] > self._records[goal] + _RISE:
-                    self._rose_at = self.work
-                self._records[goal], self.champions[goal] = fitness[place], batch.inputs[:, place].copy()
-                self.risen.add(goal)
+        better = (fitness > self._records[goals]).nonzero()[0]
+        better = better[fitness[better].argsort()]
+        for goal, place in dict(zip(goals[better].tolist(), better.tolist(), strict=True)).items():
+            if fitness[place] > self._records[goal] + _RISE:
+                self._rose_at = self.work
+            self._records[goal], self.champions[goal] = fitness[place], batch.inputs[:, place].copy()
+            self.risen.add(goal)
 
     def _adopted(self, champion: Array) -> Array:
         """As a point of this band."""
@@ -223,15 +225,15 @@ class Band:
     def _start(self, population: int) -> None:
         rng, columns = self.rng, slice(population * _MEMBERS, (population + 1) * _MEMBERS)
         trials = self.evolution.trials[:, columns]
-        trials[:] = np.clip(rng.random(trials.shape) * 1.16 - 0.08, 0, 1)  # many start on a face
+        trials[:] = rng.uniform(-0.08, 1.08, trials.shape).clip(0, 1)  # many start on a face
         goal, spread = self.starts % len(self._records), self.spreads[rng.integers(len(self.spreads))]
         self.starts += 1
         champion = self.below.champions.get(goal) if self.below else None
         if self.below and self._records[goal] > self.below._records[goal]:
             champion = self.champions[goal]
         if champion is not None and rng.random() < _INHERIT:
-            column, count = self._adopted(champion), 3 * _MEMBERS // 4
-            scatter = rng.normal(0, 1, (len(trials), count)) * np.geomspace(0.002, 0.1, count)
+            column, count = self._adopted(champion), len(_SCATTER)
+            scatter = rng.normal(0, 1, (len(trials), count)) * _SCATTER
             trials[:, :count] = np.clip(self.screen.coordinates(column)[:, None] + scatter, 0, 1)
             if row := self.screen.points.horizon_row:
                 self.inputs[row, columns] = rng.random(_MEMBERS) ** 0.5

@@ -45,9 +45,9 @@ class Evolution:
             move -= parents.take(other, axis=1)
             move *= 0.3 + 0.7 * luck[3]
             # Most moves change every coordinate, which follows a ridge. The rest change a few.
-            kept = np.frombuffer(rng.bytes(move.size), dtype=np.uint8).reshape(move.shape)
+            kept = rng.bit_generator.random_raw(move.size // 8).view(np.uint8).reshape(move.shape)
             move *= kept <= np.where(luck[4] < 0.75, 255, 64).astype(np.uint8)
             move += parents
             jumping = np.flatnonzero(luck[5] < 0.08)
             move[(luck[6, jumping] * len(move)).astype(np.int64), jumping] = rng.random(len(jumping))
-            np.clip(move, 0, 1, out=self.trials)
+            self.trials[:] = move.clip(0, 1, out=move)
