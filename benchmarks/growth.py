@@ -19,6 +19,7 @@ from chungcheck.screen.vector import LANES
 from chungcheck.search.band import TABLE_LENGTH
 from chungcheck.search.examiner import Examiner
 from chungcheck.search.search import Search
+from chungcheck.search.suspects import Suspects
 
 POINTS = {"recursion": {("c", None): 2, ("γ", None): 3}, "nested sum": {("p", None): Fraction(1, 2)}}
 
@@ -45,14 +46,14 @@ def costs(kind, horizon):
     return *times, peak
 
 
-class Timed(Search):
+class Timed(Suspects):
     """On a true claim every suspect is a false one."""
 
     on_suspects = 0.0
 
-    def _suspects(self, band, batch):
+    def broken(self, band, batch):
         started = time.process_time()
-        find = super()._suspects(band, batch)
+        find = super().broken(band, batch)
         self.on_suspects += time.process_time() - started
         return find
 
@@ -68,11 +69,12 @@ def main():
         print(*(f"{kind:12}{name:15}{a:8.3f}{b:9.3f}{b / a:6.1f}x" for name, a, b in pairs), sep="\n")
     spent = {}
     for claim in parents("all"):
-        search = Timed(Examiner(plan_of(claim)), Budget(1), time.perf_counter())
+        search = Search(Examiner(plan_of(claim)), Budget(1), time.perf_counter())
+        search.suspects = Timed(search.examiner, search.rng)
         finds = []
         total = seconds(lambda search=search, finds=finds: finds.append(search.run()))
         assert finds == [None], f"{claim.id} was refuted"
-        spent[claim.id] = search.on_suspects, total
+        spent[claim.id] = search.suspects.on_suspects, total
     suspects, total = map(sum, zip(*spent.values(), strict=True))
     over = [f"{id} ({a / b:.0%})" for id, (a, b) in spent.items() if a / b > 0.1]
     print(

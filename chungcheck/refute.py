@@ -15,8 +15,9 @@ from chungcheck.prove.attempt import attempt
 from chungcheck.result import Result, Verdict
 from chungcheck.search.admitting import find_admitted
 from chungcheck.search.examiner import CERTIFYING, Examiner
-from chungcheck.search.search import Find, Search
+from chungcheck.search.search import Search
 from chungcheck.search.shrink import shrink
+from chungcheck.search.suspects import Find
 from chungcheck.search.taming import shortened, tamed
 
 _TAMING, _SHRINKING, _LONG_SHRINKING = 2e7, 1.2e8, 1e9
@@ -93,7 +94,7 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         result.remarks.append(
             "Its elements cannot be built in sweeps, so only a few exact points were tried."
         )
-    if obstacle := examiner.undefined or search.undecided:
+    if obstacle := examiner.undefined or search.suspects.undecided:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
     if not examiner.sample:
         return _without_a_point(result, search)
@@ -102,9 +103,9 @@ def _searched(result: Result, search: Search, started: float) -> Result:
             "Doubles overflowed or failed at every point, so only a few exact ones were tried."
         )
         return replace(result, points=examiner.admitted)
-    if search.extreme:
+    if search.suspects.extreme:
         result.remarks.append(
-            f"Points too extreme for the certifier to decide, and left out: {search.extreme}."
+            f"Points too extreme for the certifier to decide, and left out: {search.suspects.extreme}."
         )
     result.warnings.extend(_idle_shows(search))
     return replace(result, verdict=Verdict.SURVIVED)

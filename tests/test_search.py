@@ -8,6 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import chungcheck
+from chungcheck.budget import Budget
+from chungcheck.domain.plan import plan_of
+from chungcheck.search.examiner import Examiner
+from chungcheck.search.search import Search
 
 HARD = Path(__file__).parent.parent / "benchmarks" / "hard.claim"
 KINDS = (
@@ -19,6 +23,28 @@ KINDS += " slack-end slack-start hardy wirtinger implicit implicit-log narrow-se
 @pytest.mark.parametrize("id", KINDS.split())
 def test_it_is_refuted(id):
     assert chungcheck.check(chungcheck.load(HARD, id=id), points=20_000_000).verdict == "refuted"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rounding_error_does_not_keep_a_real_suspect_waiting(seed):
+    # The sum telescopes, so large values of d drown it in doubles. It fails from T = 1,359.
+    claim = chungcheck.load(Path(__file__).parent / "corpus" / "averaging-1.claim")
+    search = Search(Examiner(plan_of(claim)), Budget(points=200_000, seed=seed), 0)
+    assert search.run().outcome.point["T", None] >= 1359
+
+
+@pytest.mark.parametrize(
+    ("formula", "power"),
+    [
+        ("sum(1/i for i in 1..n)", 1),
+        ("sum(sum(1/j for j in 1..i) for i in 1..n)", 1),
+        ("sum(sum(1/j for j in i..i+2) for i in 1..n)", 1),
+        ("sum(sum(1/(i + j) for j in 1..n) for i in 1..n)", 2),
+    ],
+)
+def test_the_work_of_certifying_is_foreseen_for_nested_sums(formula, power):
+    examiner = Examiner(plan_of(chungcheck.parse(f"claim c\ninteger n >= 1\nshow {formula} > 0")))
+    assert examiner.estimate(10**6) / examiner.estimate(10**5) == pytest.approx(10**power, rel=0.01)
 
 
 def test_an_implicit_recursion_is_followed_to_its_bound():

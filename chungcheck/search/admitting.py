@@ -3,7 +3,8 @@
 from chungcheck.certify import Status
 from chungcheck.screen.scores import REFUSED
 from chungcheck.search.examiner import CERTIFYING
-from chungcheck.search.search import Find, Search
+from chungcheck.search.search import Search
+from chungcheck.search.suspects import Find
 from chungcheck.search.taming import shortened
 
 _WORK = 1e9  # on top of three runs of the least horizon

@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 
 from chungcheck.certify import Outcome, Status, certify
 from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, follows_from_scalars, granting
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import Wish
-from chungcheck.language.claim import Claim, Key, Statement, Unknown
-from chungcheck.language.tree import walk
+from chungcheck.language.claim import Claim, Key, Loop, Statement, Unknown
+from chungcheck.language.links import Link
+from chungcheck.language.tree import Node, walk
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.leaps import SHORTEST_LEAP
 from chungcheck.numerics.linear_system import linear_system
@@ -18,7 +20,7 @@ from chungcheck.numerics.run import Missing
 
 CERTIFYING = 6e10  # the most work that one suspect may take
 _ELEMENT_WORK = 150_000  # to choose one element and list it
-_MANY = 1000
+_MANY, _SHORT = 1000, 64
 
 
 def leaps(claim: Claim) -> bool:
@@ -26,6 +28,25 @@ def leaps(claim: Claim) -> bool:
     system = linear_system(claim)
     steps = [step.statement for step in system.steps.values()] if system else []
     return bool(steps) and all(line in steps or not line.loops for line in claim.assumptions + claim.shows)
+
+
+def _nesting(plan: Plan, link: Link) -> int:
+    """The power of the horizon with which its steps grow. A running sum adds none, and nor does a short one."""
+
+    @cache
+    def deepest(node: Node, loops: tuple[Loop, ...], depth: int) -> int:
+        if not node.free and loops:
+            return deepest(node, (), 0)
+        if node.op != "fold":
+            return max([depth, *(deepest(arg, loops, depth) for arg in node.args)])
+        first, last, body = node.args
+        afresh = not node.free or first.free or body.free - {node.name}
+        long = plan.signs.reach(last, first, loops)[1] > _SHORT
+        return deepest(body, (*loops, Loop(node.name, first, last)), depth + bool(afresh and long))
+
+    if all(node.op != "fold" for node in walk(*link.nodes)):
+        return len(link.loops)
+    return max(len(link.loops), *(deepest(node, link.loops, len(link.loops)) for node in link.nodes[:3]))
 
 
 class Examiner:
@@ -41,7 +62,7 @@ class Examiner:
         loops = max(len(plan.signs.loops), 1)
         self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
         self._implied = follows_from_scalars(plan)
-        self._nesting = max([1, *(len(link.loops) for link in plan.assumed + plan.shows)])
+        self._nesting = max([1, *(_nesting(plan, link) for link in plan.assumed + plan.shows)])
         self._leap = 4 * SHORTEST_LEAP * len(plan.sequences) if leaps(plan.claim) else math.inf
         self._point_work = 200_000 + 6_000 * len(nodes)
 

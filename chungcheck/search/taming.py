@@ -6,6 +6,7 @@ The middle of the cube stands for values near 1, no slack and constant sequences
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from chungcheck.screen.cube import SETTINGS
 from chungcheck.screen.kernel import Array
@@ -14,6 +15,7 @@ from chungcheck.screen.vector import LANES
 
 Strength = Callable[[Batch], Array]  # above 0 where a point is still of interest
 _SHORTEST, _LONGEST, _SPREAD, _AT = map(SETTINGS.index, ("shortest", "longest", "spread", "at"))
+SHAKES, _SHAKE, _STEADY = 4, 1e-13, 0.98
 
 
 def _wildness(screen: Screen, inputs: Array) -> Array:
@@ -30,6 +32,16 @@ def at_worst_index(screen: Screen, inputs: Array) -> Batch:
     moved = inputs.copy()
     moved[_AT] = np.where(first[screen.worst] > 0, worst, inputs[_AT])
     return screen(moved)
+
+
+def steady(screen: Screen, inputs: Array, strength: Strength, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """Which points keep their strength when their last digits are shaken. Rounding error seldom does."""
+    copies = np.repeat(inputs, SHAKES, axis=1)
+    coordinates = screen.coordinates(copies)
+    coordinates *= 1 - _SHAKE * rng.random(coordinates.shape) * (coordinates % 0.5 != 0)
+    strengths = strength(screen(copies)).reshape(-1, SHAKES)
+    kept: NDArray[np.bool_] = strengths.min(axis=1) > _STEADY * np.abs(strengths).max(axis=1)
+    return kept
 
 
 def shortened(screen: Screen, column: Array, strength: Strength) -> Array:

@@ -55,4 +55,4 @@ def probe(claim: Claim, budget: Budget, work: float, near: Outcome | None = None
         find = search.run() or find_admitted(search)
     except _TooLong:
         return None
-    return find.outcome if find else examiner.undefined or search.undecided or examiner.sample
+    return find.outcome if find else examiner.undefined or search.suspects.undecided or examiner.sample
