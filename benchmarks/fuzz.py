@@ -25,6 +25,7 @@ from fuzz_claims import damaged, generated
 
 from chungcheck import check, evaluate, parse
 from chungcheck.certify import Status, certify
+from chungcheck.language import limits
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.printing import Printer
 from chungcheck.language.reader import read
@@ -80,7 +81,10 @@ def whole_path(text, folder):
 
 
 def second_opinion(result):
-    if evaluate(parse(Printer(result.claim).text()), result.counterexample).status is not Status.VIOLATED:
+    text = Printer(result.claim).text()
+    # Written out, a large `run` is past the limits on what may be typed.
+    claim = parse(text) if len(text) < limits.STATEMENT_CHARACTERS else result.claim
+    if evaluate(claim, result.counterexample).status is not Status.VIOLATED:
         raise Fault("the counterexample does not replay")
     try:
         for found in filter(None, (result.simplest, result.worst)):
@@ -135,7 +139,8 @@ def in_child(task, text, folder, pipe, log):
     faulthandler.register(signal.SIGPROF, log, chain=True)
     signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
     try:
-        answer = task(text, folder)
+        with limits.headroom():
+            answer = task(text, folder)
         if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > MEGABYTES * 1024:
             raise Fault("memory")
     except Fault as fault:

@@ -1,8 +1,11 @@
 """The search finds each kind of hard counterexample within a budget of points."""
 
+import math
+from fractions import Fraction as F
 from pathlib import Path
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +13,7 @@ from hypothesis import strategies as st
 import chungcheck
 from chungcheck.budget import Budget
 from chungcheck.domain.plan import plan_of
+from chungcheck.screen.wishes import Wishes
 from chungcheck.search.examiner import Examiner
 from chungcheck.search.search import Search
 
@@ -47,6 +51,13 @@ def test_the_work_of_certifying_is_foreseen_for_nested_sums(formula, power):
     assert examiner.estimate(10**6) / examiner.estimate(10**5) == pytest.approx(10**power, rel=0.01)
 
 
+def test_wishes_leave_out_what_has_no_value_and_prefer_a_planned_element():
+    scalars = {("x", None): 1 / 3, ("y", None): math.inf, ("a", 0): 0.8}
+    wishes = Wishes(scalars, {"a": np.array([5, 0.1, np.nan, 2])})
+    assert dict(wishes) == {("x", None): F(1, 3), ("a", 0): F(4, 5), ("a", 1): F(1, 10), ("a", 3): 2}
+    assert (len(wishes), wishes.get(("a", 4)), wishes.get(("b", 0))) == (4, None, None)
+
+
 def test_an_implicit_recursion_is_followed_to_its_bound():
     text = "claim c\nreal c in [1, 2]\nsequence a > 0\nassume a[0] = 1\n"
     text += "assume a[k+1] + c*a[k+1]^3 <= a[k] for k in 0..1"
@@ -62,6 +73,8 @@ def test_an_implicit_recursion_is_followed_to_its_bound():
     [
         "real x > 0\nsequence b\nshow b[0] = x implies b[1] < 5",
         "real p, c in (0, 1)\nshow (if p = 2/7 then 3*c else c) <= 2.99",
+        "real x > 0\ninteger K >= 2\nsequence a\nassume a[k+1] <= a[k] for k in x..K\nshow a[K] <= a[0]",
+        "real y in [-2, 2]\ninteger n in [0, 1]\nshow (-n)^y >= 0",
     ],
 )
 def test_a_value_that_only_an_equation_singles_out_is_tried(text):

@@ -55,6 +55,16 @@ def _shortfall(condition: Node) -> Node:
     return choose(reduce(Node.__or__, close, condition), 0, graded_distance(a, b))
 
 
+def _counts(plan: Plan, nodes: list[Node]) -> set[Node]:
+    """What may have to be whole: what is in an index, the start of a loop, or a power of a negative number."""
+    roots = [loop.first for loop in plan.signs.loops.values()]
+    roots += [node.args[0] for node in nodes if node.op == "element"]
+    roots += [
+        node.args[1] for node in nodes if node.op == "pow" and plan.signs.interval(node.args[0])[1] <= 0
+    ]
+    return set(walk(*roots))
+
+
 class Points:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.cube, self.streams = plan, Cube(), Streams(Formulas(plan.signs))
@@ -64,8 +74,9 @@ class Points:
         self.slack: dict[str, str] = {}
         self.horizon = ZERO
         self.horizon_row: int | None = None
-        nodes = walk(*(node for link in plan.assumed + plan.shows for node in link.nodes))
+        nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         self._tested = [(node.args[0], node.args[1]) for node in nodes if node.op in ("=", "!=")]
+        self._counts = _counts(plan, nodes)
         for key, scalar in plan.scalars.items():
             if key[1] is not None:
                 self.streams.heads[scalar.node] = var(key_text(key))
@@ -129,7 +140,8 @@ class Points:
             value = low + apply("floor", apply("exp", self.cube.coordinate() * apply("log", count))) - 1
         else:
             value = (span.whole_at if scalar.integer else span.at)(self.cube.coordinate())
-            for special in self._special_values(scalar.node):
+            whole = [apply("ceil", value)] if scalar.node in self._counts and not scalar.integer else []
+            for special in whole + self._special_values(scalar.node):
                 taken = apply(">", self.cube.coordinate(), 0.85) & between(span.low, special, span.high)
                 value = choose(taken, special, value)
         name = self.streams.heads.get(scalar.node, scalar.node)

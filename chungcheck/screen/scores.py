@@ -19,6 +19,7 @@ from chungcheck.screen.vector import INFINITY, NAN
 
 # A fitness below these is that of a point with nothing to compare, or of one that is not admitted.
 UNSCORED, REFUSED = -1e100, -1e200
+STARVED = 1e60 * REFUSED  # of a point that ran out of fuel
 _PLATEAU = 1e-9
 
 

@@ -1,26 +1,22 @@
 """The screen of one claim: from columns of coordinates to scores, and from one column back to a point."""
 
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
 from chungcheck.domain.plan import Plan
-from chungcheck.domain.room import Wish
-from chungcheck.language.claim import Key
 from chungcheck.language.tree import ZERO, Node, apply, choose
 from chungcheck.screen.cube import SETTINGS, TABLE_REST
 from chungcheck.screen.kernel import Array, Kernel
 from chungcheck.screen.points import Points
 from chungcheck.screen.program import within_limit
-from chungcheck.screen.scores import REFUSED, Scores
+from chungcheck.screen.scores import STARVED, Scores
 from chungcheck.screen.shared import larger
 from chungcheck.screen.vector import LANES, NAN
+from chungcheck.screen.wishes import Wishes
 
 FUEL = 2**28  # the work of one block: about half a second
 _CALL_WORK = 150_000
-_DENOMINATORS = np.arange(1.0, 1001)
 
 
 @dataclass(frozen=True)
@@ -79,33 +75,23 @@ class Screen:
         if left.min() < 0:
             starved = outputs[0] < 0
             outputs[1:, starved] = np.nan
-            outputs[self.kernel.rows[self.fitness], starved] = 1e60 * REFUSED
+            outputs[self.kernel.rows[self.fitness], starved] = STARVED
         work = float(len(left) * (fuel + self.kernel.weight) - left.sum())
         self.work += work + _CALL_WORK + 6 * padded.size
         return Batch(inputs, outputs[:, :count], self.kernel.rows, work)
 
-    def wishes(self, column: Array) -> dict[Key, Wish]:
+    def wishes(self, column: Array) -> Wishes:
         """The values that a column stands for. An element that follows its recursion has none."""
         batch = self(column[:, None], 16 * FUEL)
         values = {key: float(batch[node][0]) for key, node in self.points.wishes.items()}
         reach = batch[self.reach][0]
         last = int(reach) if reach <= column[SETTINGS.index("limit")] else -1
+        sequences = {}
         for name, slack in self.points.slack.items():
             if last >= 0 and self.points.streams.all[slack].formula is not ZERO:
-                chosen = np.flatnonzero(self.kernel.trace(column, 16 * FUEL, slack, last) > 0)
-                trace = self.kernel.trace(column, 16 * FUEL, name, last)[chosen] if len(chosen) else chosen
-                values = dict(zip(((name, i) for i in chosen.tolist()), trace.tolist(), strict=True)) | values
-        return {
-            key: _exact(value, key in self.plan.scalars)
-            for key, value in values.items()
-            if math.isfinite(value)
-        }
-
-
-def _exact(value: float, may_be_fraction: bool) -> Fraction:
-    """As near as the double itself, but 0.8 for 0.8, and 1/3 for 1/3."""
-    if may_be_fraction and abs(value) < 1e6:
-        fits = np.rint(value * _DENOMINATORS) / _DENOMINATORS == value
-        if fits[place := fits.argmax()]:
-            return Fraction(round(value * (place + 1)), int(place) + 1)
-    return Fraction(repr(value))
+                chosen = self.kernel.trace(column, 16 * FUEL, slack, last) > 0
+                if chosen.any():
+                    sequences[name] = np.where(
+                        chosen, self.kernel.trace(column, 16 * FUEL, name, last), np.nan
+                    )
+        return Wishes(values, sequences)

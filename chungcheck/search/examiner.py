@@ -79,7 +79,7 @@ class Examiner:
         meter = self.meter(work)
         elements = not (wishes.keys() <= self.plan.scalars.keys() and self._implied)
         try:
-            outcome = self._as_wished(wishes, meter) if not choose and len(wishes) > _MANY else None
+            outcome = self._as_wished(wishes, meter) if not choose and self._reads_many(wishes) else None
             outcome = outcome or certify(
                 self.plan.claim, build(self.plan, choose or granting(wishes), meter, elements), meter
             )
@@ -93,6 +93,11 @@ class Examiner:
         self.count(outcome, meter)
         self.work += _ELEMENT_WORK * max(len(outcome.point) - len(self.plan.scalars), 0)
         return outcome
+
+    def _reads_many(self, wishes: Mapping[Key, Wish]) -> bool:
+        """Whether the run is long enough to read most of many wishes."""
+        horizon = max((wishes.get((name, None), 0) for name in self.plan.horizons), default=math.inf)
+        return _MANY < len(wishes) < 10 * len(self.plan.sequences) * horizon
 
     def _as_wished(self, wishes: Mapping[Key, Wish], meter: Meter) -> Outcome | None:
         """Fitting each element into its room takes longer than certifying, and most often changes nothing."""

@@ -7,7 +7,7 @@ import numpy as np
 from chungcheck.language.claim import Key
 from chungcheck.screen.cube import SETTINGS
 from chungcheck.screen.kernel import Array
-from chungcheck.screen.scores import REFUSED
+from chungcheck.screen.scores import REFUSED, STARVED
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.search.band import band_of
 
@@ -57,7 +57,7 @@ class Records:
         screen, fitness = self.screen, batch[self.screen.fitness]
         compared = batch[screen.undefined] == 0
         self.admitted += int(np.count_nonzero(fitness > REFUSED / 2))
-        if not self.compared:
+        if not self.compared and fitness.max() > STARVED:
             column = int(np.argmax(np.where(compared, -batch[screen.reach], np.minimum(fitness, -1e50))))
             self.nearest.append((0 if compared[column] else fitness[column], batch.inputs[:, column].copy()))
             self.nearest = sorted(self.nearest, key=lambda pair: -pair[0])[:12]

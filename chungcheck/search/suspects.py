@@ -1,6 +1,7 @@
 """Which points of a batch are worth certifying. A certificate costs as much as a thousand points in floats."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from chungcheck.certify import Outcome, Status
 from chungcheck.domain.room import snapped
+from chungcheck.language.claim import Key
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.screen.vector import LANES
@@ -21,6 +23,7 @@ _CLOSE_CALLS = 0.06
 _GRACE = 1e7  # lets each band have a few suspects examined from the start
 _NOISE, _CLEAR = 1e-13, 1e-6
 _MODERATE = 1000
+_ROUNDED = 1000  # the most values that are worth rounding
 # A long run that needs such values is nearly always rounding error, and takes seconds to clear.
 _COSTLY, _UNDERFLOWING = 1e9, 1e100
 
@@ -94,7 +97,7 @@ class Suspects:
         if reach > 200:  # slack and steps that it can do without would cost far more to certify
             column = shortened(screen, tamed(screen, column, strength, self.rng, estimate / 20), strength)
         wishes = screen.wishes(column)
-        sizes = [abs(float(wish)) for key, wish in wishes.items() if wish and key in screen.plan.scalars]
+        sizes = [abs(float(wish)) for key in screen.plan.scalars if (wish := wishes.get(key))]
         if estimate > _COSTLY and not all(1 / _UNDERFLOWING < size < _UNDERFLOWING for size in sizes):
             return None
         outcome = self.examiner.examine(wishes, min(4 * estimate + _COSTLY, CERTIFYING))
@@ -118,10 +121,11 @@ class Suspects:
         if not (kinds := [kind for kind in kinds if len(kind)]):
             return None
         column = batch.inputs[:, self.rng.choice(kinds[self.rng.integers(len(kinds))])].copy()
-        wishes, before = screen.wishes(column), examiner.work
-        if self.rng.random() < 0.5:  # a tie is usually at round numbers
+        wishes: Mapping[Key, Fraction] = screen.wishes(column)
+        before = examiner.work
+        if self.rng.random() < 0.5 and len(wishes) < _ROUNDED:  # a tie is usually at round numbers
             digits = int(self.rng.integers(1, 6))
-            wishes |= {key: snapped(Fraction(value), digits) for key, value in wishes.items() if value % 1}
+            wishes = {key: snapped(value, digits) if value % 1 else value for key, value in wishes.items()}
         outcome = examiner.examine(wishes, 20 * max(allowed, _GRACE))
         if (
             outcome.status is Status.UNDECIDED
