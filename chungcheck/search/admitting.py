@@ -17,11 +17,13 @@ def find_admitted(search: Search) -> Find | None:
         return None
     screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
     least = examiner.plan.least_horizon
-    allowance = examiner.work + min(_WORK + 3 * examiner.estimate(least), CERTIFYING)
+    allowance = examiner.work + screen.work + min(_WORK + 3 * examiner.estimate(least), CERTIFYING)
     for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
-        if not examiner.sample and examiner.work < allowance:
+        if not examiner.sample and examiner.work + screen.work < allowance:
             column = shortened(screen, column, lambda batch: batch[screen.fitness] - REFUSED / 2)
-            outcome = examiner.examine(screen.wishes(column), allowance - examiner.work)
+            outcome = examiner.examine(
+                screen.wishes(column), max(allowance - examiner.work - screen.work, _WORK / 10)
+            )
             if outcome.status is Status.VIOLATED:
                 return Find(outcome)
     return None
