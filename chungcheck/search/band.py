@@ -10,7 +10,7 @@ import numpy as np
 from chungcheck.language import limits
 from chungcheck.screen.cube import SETTINGS
 from chungcheck.screen.kernel import Array
-from chungcheck.screen.scores import UNSCORED
+from chungcheck.screen.scores import REFUSED, UNSCORED
 from chungcheck.screen.screen import FUEL, Batch, Screen
 from chungcheck.screen.vector import LANES
 from chungcheck.search.evolution import Evolution
@@ -20,12 +20,20 @@ EDGES = (8, 64, 512, 4096, 32768, 10**5, 3 * 10**5, 10**6)
 # A population reaches e^±(5 + spread) from the ends of a range.
 SPREADS = (0, 4, 4, 20, 20, 60, 130, 130, 690)
 TABLE_LENGTH = 10
-_SCOUTING, _SLIGHT = 8, 1e-7
 _MEMBERS = 32  # of a population
-_SCATTER = np.geomspace(0.002, 0.1, 3 * _MEMBERS // 4)  # of those that start near a champion
+_INHERIT = 0.75  # the chance that a population starts near a champion, and how far its members then lie
+_SCATTER = np.geomspace(0.002, 0.1, 3 * _MEMBERS // 4)
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
-_GROWN, _INHERIT, _BEST = 6, 0.75, 0.7
-_RISE, _SETTLING, _OPENING = 1e-4, 2e7, 6e7
+_GROWN, _BEST = (
+    6,
+    0.7,
+)  # the polisher starts from a population of this age, or with this chance from a champion
+_SLIGHT, _RISE = (
+    1e-7,
+    1e-4,
+)  # gains in score: one that hints at a fault in longer runs, and one that is progress
+_SETTLING, _OPENING = 2e7, 6e7  # amounts of work
+_BARREN = 16  # generations
 _TABLE_WORK = 20  # to set one entry of a table
 _LARGEST_STEP = 1000  # points of a promotion or of the polisher, which cannot be cut short
 _BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
@@ -74,6 +82,7 @@ class Band:
         self.fuel = max(2 * FUEL * LANES // self.size, 400 * longest)
         self.work = self.block_work = self._rose_at = 0.0
         self.starts = 0
+        self._barren = 0  # generations in a row without an admitted point
         self.outdoes = False  # whether the best points from below do better still at these horizons
         self._polishing: Iterator[Batch] = iter(())
         self._last, self._spent = "", dict.fromkeys(("promotion", "polish"), 0.0)
@@ -102,10 +111,11 @@ class Band:
     @property
     def share(self) -> float:
         """Of the work. Most faults show early, and a band whose best points stand still has less to give."""
-        if not self.below and self.work < _OPENING:
+        if self._barren > _BARREN:
+            return 0.05
+        opening = not self.below and self.work < _OPENING
+        if opening or (not self.work and self.below and self.below.outdoes):
             return 8
-        if not self.work and self.below and self.below.outdoes:
-            return _SCOUTING
         early = 2 if self.longest <= 64 else 1.5 if self.longest <= 512 else 1
         return early if self.work <= 3 * self._rose_at + _SETTLING else early / 3
 
@@ -149,6 +159,7 @@ class Band:
         fitness = np.empty(self.size)
         fitness[self._order] = batch[self.screen.fitness]
         self.evolution.select(fitness)
+        self._barren = 0 if fitness.max() > REFUSED / 2 else self._barren + 1
         self._crown(batch)
         return batch
 
