@@ -135,7 +135,7 @@ show y[K] <= {cut}*2*d/c*max((2*p*q*log(K/β)/(c*(K + {shift})))^(q/ν), α^q*(�
     return Case(text, make, [SIZE, SIZE, SIZE, (1e-2, 1e2), (1e-2, 1e2), (1e-2, 1e2), SHARE, SHARE])
 
 
-def polynomial_step(cut=1.0, loose=1.0):
+def polynomial_step(cut=1.0):
     text = f"""claim polynomial-step
 real ℓ1, ℓ2, ℓ3, δ, α, γ > 0
 real θ in [1/2, 1]
@@ -145,7 +145,7 @@ let u = (τ - 1)/((2*θ - 1)*τ + 1)
 let ζ = max((2*θ - 1)*δ, (ℓ3/ℓ2)^(1/(2*θ)))
 let ξ = θ*ℓ2*ζ^(2*θ - 1)
 assume α/γ^ϱ <= min((θ*(2*θ - 1)^(2*θ - 1)*ℓ2*δ^(2*θ - 1)/ℓ1)^(2*θ/(τ - 1)), ξ^(-ϱ))
-assume α >= ({loose}*2*u/ξ)^ϱ
+assume α >= (2*u/ξ)^ϱ
 integer K >= 1
 sequence y >= 0
 let s[k] = α/(k + γ)^ϱ
@@ -164,7 +164,7 @@ show y[k] <= {cut}*4*ζ*α^((τ - 1)/(2*θ))*(k + γ)^(-u) + y[0]*((k + γ)/γ)^
             cap = min(xi**-rho, (theta * (s * delta) ** s * l2 / l1) ** (2 * theta / (tau - 1)))
             if not cap > 0:
                 return 0.0
-            alpha = (loose * 2 * u / xi) ** rho * (1 + alpha_slack)
+            alpha = (2 * u / xi) ** rho * (1 + alpha_slack)
             gamma = (alpha / cap) ** (1 / rho) * (1 + gamma_slack)
             scale, rate = cut * 4 * zeta * alpha ** ((tau - 1) / (2 * theta)), xi * alpha ** (1 / rho)
             y, worst, level, first = start, 0.0, log(alpha), log(gamma)
@@ -203,5 +203,4 @@ CASES = {
     "exponential/exponent": exponential_step(speed=1.01),
     "polynomial/cut 10%": polynomial_step(cut=0.7418),
     "polynomial/cut 1%": polynomial_step(cut=0.816),
-    "polynomial/weakened": polynomial_step(loose=0.8),
 }

@@ -48,9 +48,8 @@ def main(group, seeds):
                 *(with_peer(p, case, seed) for p in (with_hypothesis, with_numba)),
             ]
             print(f"{name:44}" + "".join(f"{f'{t:.4f}' if t else '-':>12}" for t in times), flush=True)
-            if any(times):  # otherwise nothing shows that the claim is false
-                rows.append([min(t or CAP, CAP) for t in times])
-                missed += [name] * (times[0] is None)
+            rows.append([min(t or CAP, CAP) for t in times])
+            missed += [name] * (times[0] is None and any(times))
     columns = list(zip(*rows, strict=True))
     ours, hypothesis, numba = map(geometric_mean, columns)
     print(f"Found within the cap, of {len(rows)}:", *(sum(t < CAP for t in column) for column in columns))
