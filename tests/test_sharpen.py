@@ -104,3 +104,15 @@ def test_a_terminal_is_told_each_question(tmp_path, capsys, monkeypatch):
     told = [line.strip() for line in capsys.readouterr().err.split("\r") if line.strip()]
     assert told[:2] == ["c: as stated", "c: question 1 of 2, without x > 0"]
     assert told[2].startswith("c: question 2 of 2")
+
+
+@pytest.mark.parametrize("options", [[], ["--constant", "c"], ["--constant", "r"]])
+def test_worker_processes_give_the_same_answers(tmp_path, capsys, options):
+    shared = "real x in (0, 4]\nlet c = 3\nlet r = sqrt(x)\n"
+    (tmp_path / "c.claim").write_text(f"{shared}claim true\nshow x <= c*r\nclaim false\nshow x*c <= 2*r")
+    answers = []
+    for jobs in "12":
+        main(["sharpen", str(tmp_path / "c.claim"), "--points", "1000", "--jobs", jobs, *options])
+        answers.append(capsys.readouterr().out)
+    assert "best" in answers[0]
+    assert answers[0] == answers[1]

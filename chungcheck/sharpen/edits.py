@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from chungcheck.language.claim import Claim, Item, Let, Statement, Unknown
 from chungcheck.language.errors import ClaimError
@@ -21,7 +22,7 @@ class Dial:
 
     name: str
     stated: Fraction
-    at: Callable[[Fraction], Claim]
+    at: Callable[[Fraction], Claim]  # no closure, since it comes back from a worker process
     integer: bool = False
     scales: bool = False  # it multiplies a whole side, so that 0 would leave nothing of the bound
 
@@ -57,17 +58,22 @@ def put(node: Node, path: Path, value: Node) -> Node:
     return node.over(*args)
 
 
+def _formula(line: Statement | Let) -> Node:
+    return line.body if isinstance(line, Let) else line.condition
+
+
+def _with_number(claim: Claim, line: Statement | Let, path: Path, times: Node | None, new: Fraction) -> Claim:
+    node = put(_formula(line), path, apply("mul", new, times) if times else lift(new))
+    return edited(
+        claim, line, replace(line, body=node) if isinstance(line, Let) else replace(line, condition=node)
+    )
+
+
 def number_dial(claim: Claim, line: Statement | Let, path: Path, value: Fraction) -> Dial:
-    root = line.body if isinstance(line, Let) else line.condition
-
-    def at(new: Fraction) -> Claim:
-        node = put(root, path, lift(new))
-        return edited(
-            claim, line, replace(line, body=node) if isinstance(line, Let) else replace(line, condition=node)
-        )
-
-    marked = put(root, path, var(f"⟦{number_text(value)}⟧"))
-    return Dial(_around(Printer(claim).expression(marked)), value, at)
+    marked = put(_formula(line), path, var(f"⟦{number_text(value)}⟧"))
+    return Dial(
+        _around(Printer(claim).expression(marked)), value, partial(_with_number, claim, line, path, None)
+    )
 
 
 def _around(text: str) -> str:
@@ -81,12 +87,8 @@ def named_dial(claim: Claim, name: str) -> Dial:
         body = Expander(claim.lets).expression(let.body)
         literal = body.op == "num" or (body.op == "div" and {arg.op for arg in body.args} == {"num"})
         if literal and (value := body if body.op == "num" else body.args[0] / body.args[1]).op == "num":
-            return Dial(name, value.value, lambda new: edited(claim, let, replace(let, body=lift(new))))
-        return Dial(
-            f"a factor on {name}",
-            Fraction(1),
-            lambda new: edited(claim, let, replace(let, body=apply("mul", new, let.body))),
-        )
+            return Dial(name, value.value, partial(_with_number, claim, let, (), None))
+        return Dial(f"a factor on {name}", Fraction(1), partial(_with_number, claim, let, (), let.body))
     text, _, which = name.partition("@")
     if not text[:1].isdigit() and text[:1] != ".":
         lets = ", ".join(claim.lets) or "none"
@@ -127,19 +129,16 @@ def leading_dials(claim: Claim) -> Iterator[Dial]:
 
 def factor_dial(claim: Claim, show: Statement) -> Dial:
     """A factor on the right side of a comparison."""
-
-    def at(new: Fraction) -> Claim:
-        condition = put(show.condition, (1,), apply("mul", new, show.condition.args[1]))
-        return edited(claim, show, replace(show, condition=condition))
-
+    at = partial(_with_number, claim, show, (1,), show.condition.args[1])
     return Dial("a factor on the right side", Fraction(1), at, scales=True)
 
 
-def range_dial(claim: Claim, name: str, op: str, start: Fraction) -> Dial:
-    def at(new: Fraction) -> Claim:
-        return edited(claim, None, Statement("assume", apply(op, var(name), new)))
+def _with_limit(claim: Claim, name: str, op: str, new: Fraction) -> Claim:
+    return edited(claim, None, Statement("assume", apply(op, var(name), new)))
 
-    return Dial(f"{name} {op}", start, at, claim.unknowns[name].integer)
+
+def range_dial(claim: Claim, name: str, op: str, start: Fraction) -> Dial:
+    return Dial(f"{name} {op}", start, partial(_with_limit, claim, name, op), claim.unknowns[name].integer)
 
 
 def without_each_hypothesis(claim: Claim) -> Iterator[tuple[str, Claim]]:
