@@ -8,12 +8,11 @@ from chungcheck.certify import Outcome, Status
 from chungcheck.domain.plan import Plan
 from chungcheck.language.claim import Key
 from chungcheck.language.tree import conjuncts
-from chungcheck.numerics.measure import Measure, links_of, plain_name
+from chungcheck.numerics.measure import GUARD_BITS, Measure, links_of, plain_name
 from chungcheck.result import Peak, Tightness, Violation
 from chungcheck.search.examiner import Examiner, leaps
 from chungcheck.search.records import Record, Records
 
-_GUARD_BITS = 128
 _ROWS = 8
 _AGREEMENT, _TRIES = 1e-3, 4
 _LONGEST_MEASURED = 200_000
@@ -25,7 +24,7 @@ def violation(plan: Plan, outcome: Outcome) -> Violation:
         claim
     ):
         return Violation(outcome, None, [], [])
-    measure = Measure(claim, outcome.point, outcome.bits + _GUARD_BITS)
+    measure = Measure(claim, outcome.point, outcome.bits + GUARD_BITS)
     links = [link for link in measure.links if link.statement == outcome.line]
     parts = conjuncts(links[0].statement.condition) if links[0].statement else []
     if len(parts) == len(links) and outcome.link:
@@ -101,7 +100,7 @@ class Confirmer:
                 self.violated = self.violated or outcome
             if outcome.status in (Status.HOLDS, Status.TIE):
                 examiner.work += 2 * examiner.estimate(record.reach)
-                for reading in Measure(plan.claim, outcome.point, outcome.bits + _GUARD_BITS).readings(
+                for reading in Measure(plan.claim, outcome.point, outcome.bits + GUARD_BITS).readings(
                     link, indices
                 ):
                     value = reading.ratio if gauge.term is None else reading.shares[gauge.term]

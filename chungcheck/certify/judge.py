@@ -48,11 +48,11 @@ def _always_read(claim: Claim, show: Statement) -> list[Node] | None:
     """The elements of one instance, unless an `if`, an `and` or a sum has a say in which they are."""
     nodes = list(walk(Expander(claim.lets).expression(show.condition)))
     lazy = (node for node in nodes if node.op in ("if", "and", "or", "implies", "fold"))
-    if any(node.op == "element" for node in walk(*lazy)):
+    if any(node.reads for node in lazy):
         return None
     # Writing a `let` out drops an argument that it does not use, though that is evaluated.
     typed = walk(show.condition, *(let.body for let in claim.lets.values()))
-    if any(node.op == "element" for node in walk(*(call for call in typed if call.op == "call"))):
+    if any(call.reads for call in typed if call.op == "call"):
         return None
     return [node for node in nodes if node.op == "element"]
 

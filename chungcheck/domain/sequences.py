@@ -165,7 +165,7 @@ class Rules:
         form = linear(target.args[0])
         stride = form.pop(local(link.loops[0].index), 0)
         shift = total(form)
-        if not stride or stride.denominator > 1 or shift.free or any(reads([shift])):
+        if not stride or stride.denominator > 1 or shift.free or shift.reads:
             return None
         # A running sum takes its length from the ends of the loop, before the screen has any element.
         usable = () if any(node.op == "fold" and node.free for node in walk(*link.nodes)) else self.heads

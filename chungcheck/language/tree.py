@@ -16,7 +16,7 @@ CONDITIONS = (*COMPARISONS, "and", "or", "not", "implies")
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
-# Not a WeakValueDictionary, which would double the time that it takes to build a claim's screen.
+# Not a WeakValueDictionary, whose lookups and callbacks run in Python: a screen makes thousands of nodes.
 _NODES: dict[tuple[object, ...], ref[Node]] = {}
 _NOUGHT, _NONE = Fraction(0), frozenset[str]()
 

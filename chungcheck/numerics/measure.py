@@ -17,6 +17,7 @@ from chungcheck.numerics.leaps import SHORTEST_LEAP, LeapingRun
 from chungcheck.numerics.reals import Reals
 from chungcheck.numerics.run import Missing, Point
 
+GUARD_BITS = 128  # on top of those that certified the point
 _LARGEST = 1e308
 
 

@@ -14,7 +14,7 @@ from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
 from chungcheck.screen.cube import SETTINGS, TABLE_REST
-from chungcheck.screen.kernel import Array, Kernel
+from chungcheck.screen.kernel import Array, Kernel, in_whole_blocks
 from chungcheck.screen.points import Points, shortfall
 from chungcheck.screen.shared import smaller
 from chungcheck.screen.streams import Unscreenable
@@ -181,7 +181,7 @@ class Ladder:
 
     def _call(self, inputs: Array) -> Array:
         count, fuel = inputs.shape[1], self._fuel(inputs[self._given[self.growing]].max())
-        padded = np.pad(inputs, ((0, 0), (0, -count % LANES)), mode="edge")
+        padded = in_whole_blocks(inputs)
         # The shortest blocks stand last. They go first, so that the pace is known before the long ones.
         blocks = [self._block(block, fuel) for block in np.hsplit(padded, padded.shape[1] // LANES)[::-1]]
         outputs = np.hstack(blocks[::-1])[:, :count]

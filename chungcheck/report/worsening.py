@@ -15,7 +15,7 @@ from chungcheck.domain.room import Room, Wish
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key
 from chungcheck.numerics.arithmetic import Number
-from chungcheck.numerics.measure import Measure
+from chungcheck.numerics.measure import GUARD_BITS, Measure
 from chungcheck.search.examiner import Examiner
 
 _GAIN = 1.001  # a step that gains less is not taken
@@ -37,7 +37,7 @@ def breach(claim: Claim, outcome: Outcome) -> Breach | None:
     """None unless it violates an inequality, and has a ratio where it is worst."""
     if outcome.status is not Status.VIOLATED:
         return None
-    measure = Measure(claim, outcome.point, outcome.bits + 128)
+    measure = Measure(claim, outcome.point, outcome.bits + GUARD_BITS)
     readings = [reading for link in measure.links for reading in measure.readings(link)]
     reading = max(readings, key=lambda reading: (reading.margin, reading.ratio or math.inf), default=None)
     if not reading or reading.ratio is None or reading.link.op in ("=", "!="):

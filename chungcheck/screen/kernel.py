@@ -29,6 +29,12 @@ def _vectors(count: int) -> Array:
     return raw[skip : skip + count * LANES].reshape(count, LANES)
 
 
+def in_whole_blocks(inputs: Array) -> Array:
+    """The last column is repeated to fill its block."""
+    count = inputs.shape[1]
+    return inputs.take(range(count + -count % LANES), axis=1, mode="clip") if count % LANES else inputs
+
+
 class Kernel:
     def __init__(self, cube: Cube, streams: Streams, outputs: Sequence[Node]) -> None:
         self._cube, self._run = cube, runtime.runner()

@@ -7,7 +7,7 @@ import numpy as np
 from chungcheck.domain.plan import Plan
 from chungcheck.language.tree import ZERO, Node, apply, choose
 from chungcheck.screen.cube import SETTINGS, TABLE_REST
-from chungcheck.screen.kernel import Array, Kernel
+from chungcheck.screen.kernel import Array, Kernel, in_whole_blocks
 from chungcheck.screen.points import Points
 from chungcheck.screen.program import within_limit
 from chungcheck.screen.scores import STARVED, Scores
@@ -69,7 +69,7 @@ class Screen:
 
     def __call__(self, inputs: Array, fuel: int = FUEL) -> Batch:
         count = inputs.shape[1]
-        padded = inputs.take(range(count + -count % LANES), axis=1, mode="clip") if count % LANES else inputs
+        padded = in_whole_blocks(inputs)
         outputs = self.kernel(padded, fuel)
         left = outputs[0, ::LANES]
         if left.min() < 0:
