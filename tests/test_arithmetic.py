@@ -8,6 +8,7 @@ from flint import arb
 from mpmath import mp
 
 import chungcheck
+from chungcheck.language.tree import apply
 from chungcheck.numerics.arithmetic import Arithmetic, Undefined, Unresolved, fraction
 from chungcheck.numerics.balls import Balls
 from chungcheck.numerics.reals import Reals
@@ -102,6 +103,11 @@ def test_a_shortcut_agrees_with_the_general_case(op):
             assert isinstance(short, Exception) or (
                 short.overlaps(general) if type(short) is arb else short == general
             )
+
+
+def test_an_operation_of_the_screen_alone_has_no_exact_value():
+    with pytest.raises(ValueError, match="expm1 has no value"):
+        Run(chungcheck.parse("claim c\nshow 1 = 1"), {}, Balls(64)).value(apply("expm1", 1))
 
 
 def test_ends_too_small_to_write_out_are_rounded_outwards():
