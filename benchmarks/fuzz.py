@@ -15,16 +15,19 @@ import sys
 import time
 import traceback
 from collections import Counter
+from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from itertools import count, cycle
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import fuzz_oracle
 from fuzz_claims import damaged, generated
 
-from chungcheck import check, evaluate, parse
+from chungcheck import check, evaluate, parse, refute
 from chungcheck.certify import Status, certify
+from chungcheck.confirm import Confirmer
 from chungcheck.language import limits
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.printing import Printer
@@ -33,13 +36,20 @@ from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
 from chungcheck.prove.strategy import investigate
 from chungcheck.report.terminal import describe
+from chungcheck.search.suspects import Suspects
 
 KINDS = ["reader", "claim", "law", "induction", "optimizer"]
 SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
-# In CPU time, so that a busy machine raises no alarm. A counterexample may take longer: it is shrunk.
-READING_SECONDS, OVERRUN_SECONDS, SHRINKING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
+# In CPU time, so that a busy machine raises no alarm. Certifying and shrinking have budgets of their own.
+READING_SECONDS, OVERRUN_SECONDS, CERTIFYING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
 MEGABYTES = 500
 GUESSES, THOROUGH_POINTS = 40, 20_000
+CERTIFYING = [
+    (Suspects, "_examined"),
+    (Confirmer, "tightness"),
+    (refute, "find_admitted"),
+    (refute, "_refuted"),
+]
 SIMPLE = [1, 1, 2, 0, 3, -1, "1/2", "1/2", "-1/2"]
 
 
@@ -61,10 +71,31 @@ def read_only(text, folder):
     return "read" if claims else "refused"
 
 
+@contextmanager
+def timing_certificates():
+    """Gives a list that gains the time of each suspect, and of all that follows the search."""
+    times = []
+
+    def timed(function):
+        def wrapper(*args):
+            before = time.process_time()
+            answer = function(*args)
+            times.append(time.process_time() - before)
+            return answer
+
+        return wrapper
+
+    with ExitStack() as stack:
+        for owner, name in CERTIFYING:
+            stack.enter_context(patch.object(owner, name, timed(getattr(owner, name))))
+        yield times
+
+
 def whole_path(text, folder):
     try:
         claim = parse(text)
-        result = check(claim, seconds=SEARCH_SECONDS)
+        with timing_certificates() as certifying:
+            result = check(claim, seconds=SEARCH_SECONDS)
     except ClaimError:
         return "refused"
     describe(result)
@@ -75,9 +106,12 @@ def whole_path(text, folder):
         opinion += proof(result)
         if not (result.simplest or claim.search or "proved" in opinion):
             check_thoroughness(claim)
-    if spent > SEARCH_SECONDS + (SHRINKING_SECONDS if result.simplest else OVERRUN_SECONDS):
-        raise Fault(f"overrun, {result.verdict}")
-    return f"{result.verdict}{opinion}"
+    if spent - sum(certifying) > SEARCH_SECONDS + OVERRUN_SECONDS:
+        raise Fault(f"the search overran, {result.verdict}")
+    if sum(certifying) > CERTIFYING_SECONDS:
+        raise Fault(f"slow certifying, {result.verdict}")
+    slow = spent > SEARCH_SECONDS + OVERRUN_SECONDS
+    return f"{result.verdict}{opinion}" + ", over a second late with certifying" * slow
 
 
 def second_opinion(result):

@@ -1,5 +1,6 @@
 """From a search to a verdict."""
 
+import math
 import time
 from dataclasses import replace
 
@@ -92,7 +93,7 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         result = replace(result, ranges=records.ranges)
     else:
         result.remarks.append(
-            "Its elements cannot be built in sweeps, so only a few exact points were tried."
+            "Its elements do not suit a sweep in doubles, so only a few exact points were tried."
         )
     if obstacle := examiner.undefined or search.suspects.undecided:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
@@ -114,13 +115,16 @@ def _searched(result: Result, search: Search, started: float) -> Result:
 def _without_a_point(result: Result, search: Search) -> Result:
     """`vacuous`, unless there is reason to think that only the certifier's limits stood in the way."""
     examiner, in_floats = search.examiner, bool(search.records and search.records.admitted)
+    starved = search.records and not search.records.nearest
     unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
     if in_floats and any(link.op == "=" and link.statement in unmet for link in examiner.plan.assumed):
         remark = (
             "Floats meet its equations, but no fractions were found that do. Solve each for one variable or"
             " element, as in `t[k+1] = (1 + sqrt(1 + 4*t[k]^2))/2`."
         )
-    elif (in_floats or examiner.out_of_reach) and not unmet:
+    elif starved and search.budget.overtime < math.inf:
+        remark = "The time ran out before one run was finished, so nothing is shown. Give more --seconds."
+    elif starved or ((in_floats or examiner.out_of_reach) and not unmet):
         remark = "No point could be evaluated exactly: the runs are too long, or the numbers too large."
     else:
         return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)

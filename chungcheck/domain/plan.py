@@ -30,6 +30,7 @@ from chungcheck.language.tree import (
 )
 
 _MOST_HEADS = 16
+_FAR = 50_000
 
 
 def key_of(node: Node) -> Key:
@@ -110,6 +111,21 @@ class Plan:
     @property
     def least_horizon(self) -> float:
         return max([0, *map(self.shortest, self.horizons)])
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether short runs read far elements, such as b[k + 1e6]. A sweep would pass all those between."""
+        signs, everything = self.signs, self.assumed + self.shows
+        found = (read for link in everything for read in reads(link.nodes, link.loops))
+        indices = [signs.extreme(node.args[0], 1, loops) for node, loops in found]
+        # A horizon may grow up to a fixed index, but does not catch up with one that moves.
+        moving = [index for index in indices if index.op != "num" or not self.horizons]
+        reach = max((signs.interval(index)[0] for index in moving), default=0)
+        if reach < _FAR:
+            return False
+        lengths = [loop.last - loop.first for link in everything for loop in link.loops]
+        lengths += [n.args[1] - n.args[0] for link in everything for n in walk(*link.nodes) if n.op == "fold"]
+        return 100 * max([self.least_horizon, *(signs.interval(length)[0] for length in lengths)]) < reach
 
     def longest(self, name: str) -> float:
         highs = [b.value for b in self.scalars[name, None].bounds if ">" not in b.op and b.guard is TRUE]

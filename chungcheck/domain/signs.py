@@ -59,7 +59,7 @@ class Signs:
             value = as_float(node.value) or (_TINY if node.value > 0 else -_TINY if node.value else 0.0)
             return value, value
         if op in ("var", "element", "unknown") and node.name in self.ranges:
-            return self._declared(node.name)
+            return self.declared(node.name)
         if op == "local" and node.name in self.loops:
             loop = self.loops[node.name]
             return self.interval(loop.first)[0], self.interval(loop.last)[1]
@@ -73,7 +73,7 @@ class Signs:
             return (_TINY if node.kind == "mul" and low > 0 else 0, INF) if low >= 0 else EVERYTHING
         return _combine(op, [self.interval(arg) for arg in node.args], node)
 
-    def _declared(self, name: str) -> Interval:
+    def declared(self, name: str) -> Interval:
         bounds = self.ranges[name]
         low = self.interval(bounds.low)[0] if bounds.low else -INF
         high = self.interval(bounds.high)[1] if bounds.high else INF

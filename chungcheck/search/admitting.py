@@ -13,11 +13,12 @@ _WORK = 1e9  # on top of three runs of the least horizon
 def find_admitted(search: Search) -> Find | None:
     """Leaves the point in `examiner.sample`, unless it turns out to be a counterexample."""
     records, examiner = search.records, search.examiner
-    if not records or examiner.sample:
+    if not records or examiner.sample or examiner.undefined:
         return None
     screen, shortest = records.screen, sorted(records.best.values(), key=lambda record: record.reach)[:1]
     least = examiner.plan.least_horizon
-    allowance = examiner.work + screen.work + min(_WORK + 3 * examiner.estimate(least), CERTIFYING)
+    work = _WORK if records.admitted else _WORK / 4  # the nearest misses are a long shot
+    allowance = examiner.work + screen.work + min(work + 3 * examiner.estimate(least), CERTIFYING)
     for column in [*(record.column for record in shortest), *(column for _, column in records.nearest)]:
         if not examiner.sample and examiner.work + screen.work < allowance:
             column = shortened(screen, column, lambda batch: batch[screen.fitness] - REFUSED / 2)

@@ -119,6 +119,10 @@ class Band:
         early = 2 if self.longest <= 64 else 1.5 if self.longest <= 512 else 1
         return early if self.work <= 3 * self._rose_at + _SETTLING else early / 3
 
+    def afford(self, work: float) -> None:
+        """From now on, a generation that would take more than this is given up before it runs."""
+        self.fuel = int(min(self.fuel, work * LANES / self.size))
+
     def step(self, most: float = math.inf) -> Batch:
         """One generation, or its first `most` points. Now and then, a promotion or a step of the polisher."""
         for kind, share, price, move in (

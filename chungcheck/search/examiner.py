@@ -20,6 +20,7 @@ from chungcheck.numerics.run import Missing
 
 CERTIFYING = 6e10  # the most work that one suspect may take
 _ELEMENT_WORK = 150_000  # to choose one element and list it
+_WISH_WORK = 5_000  # to turn one into a fraction
 _MANY, _SHORT = 1000, 64
 
 
@@ -101,6 +102,7 @@ class Examiner:
 
     def _as_wished(self, wishes: Mapping[Key, Wish], meter: Meter) -> Outcome | None:
         """Fitting each element into its room takes longer than certifying, and most often changes nothing."""
+        self.work += _WISH_WORK * len(wishes)
         point = {
             k: wish for k, wish in wishes.items() if isinstance(wish, Fraction) and k not in self.plan.scalars
         }

@@ -12,13 +12,16 @@ from chungcheck.screen.kernel import Array
 from chungcheck.screen.screen import Screen
 from chungcheck.screen.streams import Unscreenable
 from chungcheck.search.band import Band, bands_for
-from chungcheck.search.corners import at_corners
 from chungcheck.search.examiner import Examiner
+from chungcheck.search.guesses import at_corners, at_simple_values
 from chungcheck.search.records import Records
 from chungcheck.search.suspects import Find, Suspects
 
 _CORNERS = 2  # they find three faults in ten; a third would cost the others as much as it saves
 _FIRST_ROUND, _DRAWS = 1e8, 0.03  # after so much work, this share of it goes to exact draws
+_GUESSING = 4e7
+_SURE_RATE = 7e8  # the work that a second holds even for a slow claim
+_POINT = 50_000  # without a screen, so much work counts as one of the budget's points
 
 
 class Search:
@@ -48,9 +51,18 @@ class Search:
             find = self._draw() if band is None or due else self._generation(band)
             if find:
                 return find
-        return None
+        return self._last_guesses()
+
+    def _last_guesses(self) -> Find | None:
+        """However short the search, it does not end without the points that a person would try."""
+        work = min(_GUESSING, 3e8 * self.budget.seconds, 2e3 * self.budget.points)
+        in_vain = not (self.examiner.sample or (self.records and self.records.compared))
+        outcome = at_simple_values(self.examiner, self.budget.seed, work * (5 if in_vain else 1))
+        return outcome and Find(outcome)
 
     def _compile(self) -> None:
+        if self.examiner.plan.is_sparse:
+            return
         with suppress(Unscreenable):
             self.records = Records(Screen(self.examiner.plan))
             self.bands = bands_for(self.records.screen, self.rng, self.budget.wide)
@@ -70,15 +82,20 @@ class Search:
         from chungcheck.search.draws import drawn  # Hypothesis is slow to import
 
         before = self.examiner.work
-        outcome = at_corners(self.examiner, self.tried, 2, far=True) or drawn(self.examiner, self.rng)
+        outcome = (
+            at_corners(self.examiner, self.tried, 2, far=True)
+            or at_simple_values(self.examiner, self.tried + 1, _GUESSING / 20)
+            or drawn(self.examiner, self.rng)
+        )
         self._drawing += self.examiner.work - before
-        self.tried += 1
+        self.tried += 1 if self.bands else math.ceil((self.examiner.work - before) / _POINT)
         self.drawn += outcome is not None
         return Find(outcome) if outcome and outcome.status is Status.VIOLATED else None
 
     def _generation(self, band: Band) -> Find | None:
         assert self.records
-        before = band.work
+        before, left = band.work, self.deadline + self.budget.overtime - time.perf_counter()
+        band.afford(max(left, self.budget.overtime / 4) * _SURE_RATE)
         batch = band.step(self.budget.points - self.tried)
         self.work += band.work - before
         self.tried += batch.inputs.shape[1]
