@@ -57,6 +57,11 @@ class Fault(Exception):
     pass
 
 
+def watch(seconds):
+    """The process ends unless it is done, or asks again, within so much CPU time."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 def read_only(text, folder):
     try:
         claims = read(text, "fuzzed.claim", folder)
@@ -101,7 +106,9 @@ def whole_path(text, folder):
     describe(result)
     json.dumps(result.to_json(), allow_nan=False)
     spent = time.process_time()
+    watch(10 * HANG_SECONDS)  # the second evaluator is slow, and is not on trial
     opinion = second_opinion(result) if result.simplest else ""
+    watch(HANG_SECONDS)
     if not claim.sampled and claim.shows and "\nproblem " not in text:
         opinion += proof(result)
         if not (result.simplest or claim.search or "proved" in opinion):
@@ -171,7 +178,7 @@ def proof(result):
 def in_child(task, text, folder, pipe, log):
     faulthandler.enable(log)
     faulthandler.register(signal.SIGPROF, log, chain=True)
-    signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
+    watch(HANG_SECONDS)
     try:
         with limits.headroom():
             answer = task(text, folder)

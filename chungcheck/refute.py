@@ -81,6 +81,10 @@ def _known_counterexample(plan: Plan, examiner: Examiner, warnings: list[str]) -
 
 
 def _searched(result: Result, search: Search, started: float) -> Result:
+    if search.examiner.is_too_long:
+        return replace(
+            result, remarks=["Its shortest run is too long to certify. Let the horizon start lower."]
+        )
     find, records, examiner = search.run(), search.records, search.examiner
     if records and not find:
         confirmer = Confirmer(records, examiner, _CONFIRMING * search.work + 2e7)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
 from chungcheck.domain import scalars
-from chungcheck.domain.linear import offset, tidy
+from chungcheck.domain.linear import linear, offset, tidy
 from chungcheck.domain.sequences import Rules, Sequence
-from chungcheck.domain.signs import Signs, reads
+from chungcheck.domain.signs import Signs, as_float, reads
 from chungcheck.domain.solve import Bound
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key, Loop, Range
@@ -16,6 +17,7 @@ from chungcheck.language.errors import ClaimError
 from chungcheck.language.expand import Expander
 from chungcheck.language.links import Link, links, show_links
 from chungcheck.language.tree import (
+    ONE,
     TRUE,
     ZERO,
     Node,
@@ -120,12 +122,16 @@ class Plan:
         indices = [signs.extreme(node.args[0], 1, loops) for node, loops in found]
         # A horizon may grow up to a fixed index, but does not catch up with one that moves.
         moving = [index for index in indices if index.op != "num" or not self.horizons]
-        reach = max((signs.interval(index)[0] for index in moving), default=0)
+        reach = max(map(self._least_size, moving), default=0)
         if reach < _FAR:
             return False
         lengths = [loop.last - loop.first for link in everything for loop in link.loops]
         lengths += [n.args[1] - n.args[0] for link in everything for n in walk(*link.nodes) if n.op == "fold"]
-        return 100 * max([self.least_horizon, *(signs.interval(length)[0] for length in lengths)]) < reach
+        return 100 * max([self.least_horizon, *map(self._least_size, lengths)]) < reach
+
+    def _least_size(self, node: Node) -> float:
+        """Roughly: a variable without a lower bound counts as 0."""
+        return max(self.signs.interval(tidy(node))[0], as_float(linear(node).get(ONE, Fraction(0))))
 
     def longest(self, name: str) -> float:
         highs = [b.value for b in self.scalars[name, None].bounds if ">" not in b.op and b.guard is TRUE]

@@ -8,6 +8,7 @@ from functools import cache
 
 from chungcheck.certify import Outcome, Status, certify
 from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, follows_from_scalars, granting
+from chungcheck.domain.linear import tidy
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.room import Wish
 from chungcheck.language.claim import Claim, Key, Loop, Statement, Unknown
@@ -71,6 +72,14 @@ class Examiner:
         horizon = min(horizon, self._leap) ** self._nesting
         return self._point_work + horizon * self._step_work * len(self.plan.signs.loops)
 
+    @property
+    def is_too_long(self) -> bool:
+        """Whether even the shortest admitted run has more steps than a certificate may take."""
+        plan = self.plan
+        loops = {link.statement: link.loops[0] for link in plan.assumed + plan.shows if link.loops}
+        steps = sum(max(plan.signs.interval(tidy(loop.last - loop.first))[0], 0) for loop in loops.values())
+        return steps > self.meter(CERTIFYING).limit and not linear_system(plan.claim)
+
     def meter(self, work: float) -> Meter:
         return Meter(work / self._step_work)
 
@@ -80,7 +89,9 @@ class Examiner:
         meter = self.meter(work)
         elements = not (wishes.keys() <= self.plan.scalars.keys() and self._implied)
         try:
-            outcome = self._as_wished(wishes, meter) if not choose and self._reads_many(wishes) else None
+            outcome = (
+                self._as_wished(wishes, meter) if not choose and self._reads_many(wishes, meter) else None
+            )
             outcome = outcome or certify(
                 self.plan.claim, build(self.plan, choose or granting(wishes), meter, elements), meter
             )
@@ -95,10 +106,10 @@ class Examiner:
         self.work += _ELEMENT_WORK * max(len(outcome.point) - len(self.plan.scalars), 0)
         return outcome
 
-    def _reads_many(self, wishes: Mapping[Key, Wish]) -> bool:
-        """Whether the run is long enough to read most of many wishes."""
+    def _reads_many(self, wishes: Mapping[Key, Wish], meter: Meter) -> bool:
+        """Whether the run is long enough, and the meter lets it go far enough, to read most of many wishes."""
         horizon = max((wishes.get((name, None), 0) for name in self.plan.horizons), default=math.inf)
-        return _MANY < len(wishes) < 10 * len(self.plan.sequences) * horizon
+        return _MANY < len(wishes) < len(self.plan.sequences) * min(10 * horizon, meter.limit)
 
     def _as_wished(self, wishes: Mapping[Key, Wish], meter: Meter) -> Outcome | None:
         """Fitting each element into its room takes longer than certifying, and most often changes nothing."""

@@ -14,31 +14,8 @@ from chungcheck.search.examiner import Examiner
 
 _WORK = 6e6
 _NEAR, _FAR = 4, 900  # decimal exponents
-_SIMPLE = [
-    *map(
-        Fraction,
-        [
-            "1",
-            "1",
-            "1",
-            "0",
-            "0",
-            "2",
-            "2",
-            "1/2",
-            "1/2",
-            "3",
-            "-1",
-            "-1",
-            "-1/2",
-            "-2",
-            "1/3",
-            "3/2",
-            "1/4",
-            "4",
-        ],
-    )
-]
+_SIMPLE = [Fraction(n) for n in (1, 1, 1, 0, 0, 2, 2, 3, 4, -1, -1, -2)]
+_SIMPLE += [Fraction(text) for text in ("1/2", "1/2", "-1/2", "3/2", "1/3", "1/4")]
 _MOST_VALUES = 16  # of a guess without the plan
 _SLACK = 0.2  # the share of guesses in which an element need not follow its recursion
 
