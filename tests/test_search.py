@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import chungcheck
 from chungcheck.budget import Budget
+from chungcheck.checking import check_claim
 from chungcheck.domain.plan import plan_of
 from chungcheck.screen.wishes import Wishes
 from chungcheck.search.examiner import Examiner
@@ -98,3 +99,87 @@ def test_a_sharp_term_is_reported_as_sharp_at_moderate_values(seed):
         assert peak.confirmed
         assert peak.value == pytest.approx(1, abs=1e-3)
         assert all(1e-12 < value < 1e12 for value in peak.point.values() if value)
+
+
+def lines(text):
+    return chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "real x in [-2, 2]; show (-1)^(2*x) = 1",  # x = 1/2
+        "real y >= 0; integer n > 0; show (n - pi)^y > 0",  # n = y = 1
+        "real x > 0; real y; show x/2 != -0.5/y",  # x*y = -1
+        "real y > 0; integer n >= 0; show sum(1 for i in n - y..0) > 0",  # n = 2, y = 1
+        "let s[k] = 2; sequence a; sequence b > 0; assume a[k+1] = s[b[k]] for k in 0..2; show a[3] < 2",
+        "integer K >= 1; sequence a; assume a[K - k] = 2*a[max(k - 1, 0)] + 1 for k in 0..K-1; show a[0] > 0",
+    ],
+)
+def test_a_fault_at_simple_values_is_found(text):
+    assert chungcheck.check(lines(text), points=20_000).verdict == "refuted"
+
+
+def test_a_lone_admitted_point_is_found():
+    # Below 1, only 0 is as small as its own square.
+    text = "real x < 0; integer K >= 1; nondecreasing sequence a in [0, exp(x)]"
+    claim = lines(f"{text}; assume a[k+1] <= a[k]^2 for k in 0..K; show a[K] > 0")
+    assert chungcheck.check(claim, points=20_000).counterexample["a[0]"] == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_guesses_keep_to_a_pin(seed):
+    claim = lines("real x, y; assume x^3 + x*y^2 + y^3 != 0; show x != 1")
+    assert chungcheck.check(claim, points=20_000, pin={"x": 0}, seed=seed).verdict == "survived"
+
+
+@pytest.mark.parametrize(
+    ("text", "sparse"),
+    [
+        ("integer K >= 1; sequence a; show a[k + 1e6] > 0 for k in 0..K", True),
+        ("integer K; sequence a; show a[k + 1e6] > 0 for k in 0..K", True),
+        ("sequence a; show a[1e6] > a[0]", True),
+        ("integer K >= 1; sequence a; show a[k + 1000] > 0 for k in 0..K", False),
+        ("integer K >= 1; sequence a; show a[k] > 0 for k in 1e6..K", False),
+        ("integer K >= 1e6; sequence a; show sum(a[k] for k in 0..K) > 0", False),
+        ("sequence a; assume a[k+1] <= a[k] for k in 0..999999; show a[1e6] <= a[0]", False),
+        (
+            "integer K; sequence a; assume a[k+1] <= a[k] for k in 0..K; show K > 1e5 implies a[1e5] < 1",
+            False,
+        ),
+    ],
+)
+def test_the_screen_is_left_out_only_where_it_would_sweep_what_is_not_read(text, sparse):
+    assert plan_of(lines(text)).is_sparse is sparse
+
+
+def test_a_far_element_is_refuted_at_the_least_horizon():
+    claim = lines(
+        "integer K >= 1; sequence a >= 1; sequence b < 0; show 1/3 - a[k] >= b[k + 1e6] for k in 0..K-1"
+    )
+    found = chungcheck.check(claim, points=20_000).counterexample
+    assert found["K"] == 1
+    assert F(1, 3) - found["a[0]"] < found["b[1000000]"] < 0
+
+
+STEPS = "real c in (0, 1); sequence a > 0; assume a[k+1] <= c*a[k] for k in 0..K-1; show a[K] <= a[0]"
+
+
+def test_a_run_that_the_time_cannot_pay_for_is_not_called_vacuous():
+    budget = Budget(seconds=1e-3, overtime=1e-3)
+    result = check_claim(lines(f"integer K >= 10^6; {STEPS}"), budget)
+    assert (result.verdict, result.points) == ("undecided", 0)
+    assert "The time ran out" in result.remarks[0]
+
+
+def test_a_run_that_is_too_long_to_certify_is_not_searched():
+    result = chungcheck.check(lines(f"integer K >= 10^7; {STEPS}"))
+    assert (result.verdict, result.points) == ("undecided", 0)
+    assert "too long to certify" in result.remarks[0]
+
+
+@pytest.mark.parametrize(("written", "end"), [("10^3", 1000), ("10^4", 10_000), ("7^3", 343), ("5^3", 125)])
+def test_both_ends_of_a_horizon_are_tried_however_they_are_written(written, end):
+    for bounds, show in [(f"in [1, {written}]", f"<= {end - 0.5}"), (f">= {written}", f">= {end + 0.5}")]:
+        claim = lines(f"integer K {bounds}; show sum(1 for k in 1..K) {show}")
+        assert chungcheck.check(claim, points=100_000).counterexample == {"K": end}

@@ -9,7 +9,7 @@ from itertools import product
 from chungcheck.domain import scalars
 from chungcheck.domain.linear import linear, offset, tidy
 from chungcheck.domain.sequences import Rules, Sequence
-from chungcheck.domain.signs import Signs, as_float, reads
+from chungcheck.domain.signs import INF, Signs, as_float, reads
 from chungcheck.domain.solve import Bound
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key, Loop, Range
@@ -32,7 +32,8 @@ from chungcheck.language.tree import (
 )
 
 _MOST_HEADS = 16
-_FAR = 50_000
+_FAR = 50_000  # an index
+_PLACES = 4  # of the ends of a horizon, so that 10^6 is not 1000000.000000001
 
 
 def key_of(node: Node) -> Key:
@@ -108,7 +109,7 @@ class Plan:
     def shortest(self, name: str) -> float:
         """What is known, without a point, of how small a variable can be."""
         lows = [b.value for b in self.scalars[name, None].bounds if "<" not in b.op and b.guard is TRUE]
-        return max((self.signs.interval(low)[0] for low in lows), default=-float("inf"))
+        return round(max((self.signs.interval(low)[0] for low in lows), default=-INF), _PLACES)
 
     @property
     def least_horizon(self) -> float:
@@ -135,7 +136,7 @@ class Plan:
 
     def longest(self, name: str) -> float:
         highs = [b.value for b in self.scalars[name, None].bounds if ">" not in b.op and b.guard is TRUE]
-        return min((self.signs.interval(high)[1] for high in highs), default=float("inf"))
+        return round(min((self.signs.interval(high)[1] for high in highs), default=INF), _PLACES)
 
     def _within(self, node: Node) -> list[Link]:
         ranges = [self.ranges[node.name], self.boxes.get(node.name, Range())]

@@ -13,7 +13,7 @@ from chungcheck.domain.scalars import Scalar
 from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
-from chungcheck.screen.cube import SETTINGS, TABLE_REST
+from chungcheck.screen.cube import TABLE_REST, Setting
 from chungcheck.screen.kernel import Array, Kernel, in_whole_blocks
 from chungcheck.screen.points import Points, shortfall
 from chungcheck.screen.shared import smaller
@@ -139,7 +139,7 @@ class Ladder:
 
     def _drawn_at(self, rng: np.random.Generator, at: Array) -> tuple[Array, Array]:
         points, first = self._blank(len(at)), min(self._given.values())
-        points[len(SETTINGS) : first] = rng.uniform(*_PLAIN, (first - len(SETTINGS), len(at)))
+        points[len(Setting) : first] = rng.uniform(*_PLAIN, (first - len(Setting), len(at)))
         for key, scalar in self.plan.scalars.items():
             for row in self._coordinates[key]:
                 luck = rng.random(len(at))
@@ -173,9 +173,9 @@ class Ladder:
 
     def _blank(self, count: int) -> Array:
         points = np.full((self._cube.rows + self._cube.tables, count), TABLE_REST)
-        settings = {"shortest": 0, "longest": _SIDE_HORIZON, "spread": 0, "limit": self._kernel.longest}
-        for row, name in enumerate(SETTINGS):
-            points[row] = min(settings[name], _INDEX) if name in settings else np.nan
+        points[: len(Setting)] = np.nan
+        points[[Setting.SHORTEST, Setting.SPREAD]] = 0
+        points[Setting.LONGEST], points[Setting.LIMIT] = _SIDE_HORIZON, min(self._kernel.longest, _INDEX)
         points[list(self._given.values())] = np.nan
         return points
 
@@ -223,4 +223,4 @@ def _growing(plan: Plan) -> str:
 
 def _own_coordinates(definition: Node) -> list[int]:
     rows = (int(node.value) for node in walk(definition) if node.op == "input")
-    return [row for row in rows if row >= len(SETTINGS)]
+    return [row for row in rows if row >= len(Setting)]

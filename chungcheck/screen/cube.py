@@ -1,6 +1,7 @@
 """From coordinates in [0, 1] to values within their bounds. The ends of a range lie on faces of the cube."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,19 @@ from chungcheck.screen.shared import FACE, exponent_at, index_at, larger, smalle
 from chungcheck.screen.streams import T, between
 from chungcheck.screen.vector import INFINITY
 
-# The first rows of the input are settings of the search, not coordinates.
-SETTINGS = ("shortest", "longest", "limit", "spread", "goal", "at")
-SHORTEST, LONGEST, LIMIT, SPREAD, GOAL, AT = (Node("input", value=row) for row in range(len(SETTINGS)))
+
+class Setting(IntEnum):
+    """The first rows of the input are settings of the search, not coordinates."""
+
+    SHORTEST = 0
+    LONGEST = 1
+    LIMIT = 2
+    SPREAD = 3
+    GOAL = 4
+    AT = 5
+
+
+SHORTEST, LONGEST, LIMIT, SPREAD, GOAL, AT = (Node("input", value=row.value) for row in Setting)
 TABLE_REST = 0.5  # the entry of a table that changes nothing
 _AMPLITUDE = 2.2
 _DORMANT = 0.7  # a feature of a sequence, such as a spike, is absent below this
@@ -63,7 +74,7 @@ class Span:
 
 class Cube:
     def __init__(self) -> None:
-        self.rows = len(SETTINGS)
+        self.rows = len(Setting)
         self.switches: list[int] = []  # the row that gives each table its amplitude
 
     @property

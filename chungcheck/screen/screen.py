@@ -6,7 +6,7 @@ import numpy as np
 
 from chungcheck.domain.plan import Plan
 from chungcheck.language.tree import ZERO, Node, apply, choose
-from chungcheck.screen.cube import SETTINGS, TABLE_REST
+from chungcheck.screen.cube import TABLE_REST, Setting
 from chungcheck.screen.kernel import Array, Kernel, in_whole_blocks
 from chungcheck.screen.points import Points
 from chungcheck.screen.program import within_limit
@@ -61,11 +61,11 @@ class Screen:
     def blank(self, count: int, table_length: int, **settings: float) -> Array:
         """Inputs for `count` points. The rows between the settings and the tables' last are coordinates."""
         inputs = np.full((self.cube.rows + self.cube.tables * (table_length + 1), count), TABLE_REST)
-        inputs[: len(SETTINGS)] = [[settings.get(name, np.nan)] for name in SETTINGS]
+        inputs[: len(Setting)] = [[settings.get(row.name.lower(), np.nan)] for row in Setting]
         return inputs
 
     def coordinates(self, inputs: Array) -> Array:
-        return inputs[len(SETTINGS) : len(inputs) - self.cube.tables]
+        return inputs[len(Setting) : len(inputs) - self.cube.tables]
 
     def __call__(self, inputs: Array, fuel: int = FUEL) -> Batch:
         count = inputs.shape[1]
@@ -85,7 +85,7 @@ class Screen:
         batch = self(column[:, None], 16 * FUEL)
         values = {key: float(batch[node][0]) for key, node in self.points.wishes.items()}
         reach = batch[self.reach][0]
-        last = int(reach) if reach <= column[SETTINGS.index("limit")] else -1
+        last = int(reach) if reach <= column[Setting.LIMIT] else -1
         sequences = {}
         for name, slack in self.points.slack.items():
             if last >= 0 and self.points.streams.all[slack].formula is not ZERO:

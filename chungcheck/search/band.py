@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from chungcheck.language import limits
-from chungcheck.screen.cube import SETTINGS
+from chungcheck.screen.cube import Setting
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import REFUSED, UNSCORED
 from chungcheck.screen.screen import FUEL, Batch, Screen
@@ -36,8 +36,7 @@ _SETTLING, _OPENING = 2e7, 6e7  # amounts of work
 _BARREN = 16  # generations
 _TABLE_WORK = 20  # to set one entry of a table
 _LARGEST_STEP = 1000  # points of a promotion or of the polisher, which cannot be cut short
-_BOUNDS = [SETTINGS.index(name) for name in ("shortest", "longest", "limit")]
-_SPREAD, _GOAL = SETTINGS.index("spread"), SETTINGS.index("goal")
+_BOUNDS = [Setting.SHORTEST, Setting.LONGEST, Setting.LIMIT]
 
 
 def band_of(horizon: float) -> tuple[int, int]:
@@ -169,7 +168,7 @@ class Band:
 
     def _crown(self, batch: Batch) -> None:
         """A suspect is left out: if it is one for long, it is rounding error."""
-        screen, goals = self.screen, batch.inputs[_GOAL].astype(np.int64)
+        screen, goals = self.screen, batch.inputs[Setting.GOAL].astype(np.int64)
         fitness = np.where(batch[screen.suspicion] > 0, -np.inf, batch[screen.fitness])
         better = (fitness > self._records[goals]).nonzero()[0]
         better = better[fitness[better].argsort()]
@@ -198,7 +197,7 @@ class Band:
         inputs[row] = 0.5 ** (np.arange(inputs.shape[1]) // count)
         batch = self.screen(inputs, self.fuel)
         self.work += batch.work + self._driver_work
-        scores = batch[self.screen.fitness] - below._records[inputs[_GOAL].astype(np.int64)]
+        scores = batch[self.screen.fitness] - below._records[inputs[Setting.GOAL].astype(np.int64)]
         self.outdoes = bool((scores > _SLIGHT).any())
         self.block_work = self.block_work or batch.work / math.ceil(inputs.shape[1] / LANES)
         return batch
@@ -226,7 +225,7 @@ class Band:
             self._polishing = Polisher(self.screen, column, self.fuel).batches()
             batch = next(self._polishing)
         self.work += batch.work + 120_000 + _TABLE_WORK * batch.inputs.size
-        goal = int(batch.inputs[_GOAL, 0])
+        goal = int(batch.inputs[Setting.GOAL, 0])
         self._polished_to[goal] = np.fmax.reduce(batch[self.screen.fitness], initial=self._polished_to[goal])
         return batch
 
@@ -252,5 +251,5 @@ class Band:
             trials[:, :count] = np.clip(self.screen.coordinates(column)[:, None] + scatter, 0, 1)
             if row := self.screen.points.horizon_row:
                 self.inputs[row, columns] = rng.random(_MEMBERS) ** 0.5
-            spread = column[_SPREAD]
-        self.inputs[_GOAL, columns], self.inputs[_SPREAD, columns] = goal, spread
+            spread = column[Setting.SPREAD]
+        self.inputs[Setting.GOAL, columns], self.inputs[Setting.SPREAD, columns] = goal, spread

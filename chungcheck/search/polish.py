@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chungcheck.screen.cube import SETTINGS, TABLE_REST
+from chungcheck.screen.cube import TABLE_REST, Setting
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import REFUSED, UNSCORED
 from chungcheck.screen.screen import Batch, Screen
@@ -17,7 +17,6 @@ KNOTS, LONGEST_TABLE = 96, 5000  # past so many knots, the elements between them
 _NUDGE = 1e-6
 _STRIDES = 2.0 ** np.linspace(3, -20, 32)
 _PATIENCE, _GAIN, _LIFETIME = 12, 0.003, 300
-_SHORTEST, _LONGEST = SETTINGS.index("shortest"), SETTINGS.index("longest")
 
 
 def _knots(length: int, most: int) -> Array:
@@ -49,11 +48,11 @@ class Polisher:
         start = screen(column[:, None], fuel)
         length = int(np.nan_to_num(start[screen.reach][0])) + 1
         self._column, self._knots = column.copy(), np.zeros(0)
-        self._column[[_SHORTEST, _LONGEST]] = start[screen.points.horizon][0]
+        self._column[[Setting.SHORTEST, Setting.LONGEST]] = start[screen.points.horizon][0]
         if cube.tables and 0 < length <= LONGEST_TABLE:
             self._column = cube.with_tables(self._column, length)
             self._knots = _knots(length, max(KNOTS // cube.tables, 8))
-        self._rows = [row for row in range(len(SETTINGS), cube.rows) if row not in cube.switches]
+        self._rows = [row for row in range(len(Setting), cube.rows) if row not in cube.switches]
 
     def _batch(self, points: Array) -> Batch:
         count, cube = len(self._rows), self.screen.cube

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chungcheck.language.claim import Key
-from chungcheck.screen.cube import SETTINGS
+from chungcheck.screen.cube import Setting
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.scores import REFUSED, STARVED
 from chungcheck.screen.screen import Batch, Screen
@@ -13,7 +13,6 @@ from chungcheck.search.band import band_of
 
 _CLEARLY = 1e-3
 _TAMENESS = 3e-6  # of two points that are as tight, the one with moderate values is easier to read
-_SPREAD = SETTINGS.index("spread")
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class Records:
         for link in set(range(len(screen.scores.guards))) - self.applied:
             self.applied |= {link} if (batch[screen.scores.guards[link]][compared] > 0).any() else set()
         scores = np.fmax(batch.outputs[self._gauge_rows], -np.inf) - _TAMENESS * np.log1p(
-            batch.inputs[_SPREAD]
+            batch.inputs[Setting.SPREAD]
         )
         scores[:, batch[screen.suspicion] > 0] = -np.inf  # had the certifier agreed, the search would be over
         for gauge, column in enumerate(scores.argmax(axis=1).tolist()):

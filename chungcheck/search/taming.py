@@ -8,18 +8,17 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from chungcheck.screen.cube import SETTINGS
+from chungcheck.screen.cube import Setting
 from chungcheck.screen.kernel import Array
 from chungcheck.screen.screen import Batch, Screen
 from chungcheck.screen.vector import LANES
 
 Strength = Callable[[Batch], Array]  # above 0 where a point is still of interest
-_SHORTEST, _LONGEST, _SPREAD, _AT = map(SETTINGS.index, ("shortest", "longest", "spread", "at"))
 SHAKES, _SHAKE, _STEADY = 4, 1e-13, 0.98
 
 
 def _wildness(screen: Screen, inputs: Array) -> Array:
-    distance: Array = np.abs(screen.coordinates(inputs) - 0.5).sum(axis=0) + np.log1p(inputs[_SPREAD])
+    distance: Array = np.abs(screen.coordinates(inputs) - 0.5).sum(axis=0) + np.log1p(inputs[Setting.SPREAD])
     return distance
 
 
@@ -30,7 +29,7 @@ def at_worst_index(screen: Screen, inputs: Array) -> Batch:
     if not (first[screen.worst] > 0).any():
         return first
     moved = inputs.copy()
-    moved[_AT] = np.where(first[screen.worst] > 0, worst, inputs[_AT])
+    moved[Setting.AT] = np.where(first[screen.worst] > 0, worst, inputs[Setting.AT])
     return screen(moved)
 
 
@@ -54,7 +53,7 @@ def shortened(screen: Screen, column: Array, strength: Strength) -> Array:
             np.linspace(low, high, LANES + 1) if low else np.geomspace(1, high + 1, LANES + 1) - 1
         )[:-1]
         inputs = np.repeat(column[:, None], LANES, axis=1)
-        inputs[_SHORTEST] = inputs[_LONGEST] = grid
+        inputs[Setting.SHORTEST] = inputs[Setting.LONGEST] = grid
         batch = at_worst_index(screen, inputs)
         kept = np.flatnonzero(strength(batch) > 0)
         if len(kept):
@@ -77,9 +76,11 @@ def tamed(screen: Screen, column: Array, strength: Strength, rng: np.random.Gene
         old += np.where(chosen, (0.5 - old) * pull, 0)
         old += rng.normal(0, 1, old.shape) * rng.choice([0, 0, 0.003, 0.03, 0.1], count) * (old != 0.5)
         np.clip(old, 0, 1, out=old)
-        inputs[_SPREAD] *= np.minimum(rng.random(count) * 3, 1)
+        inputs[Setting.SPREAD] *= np.minimum(rng.random(count) * 3, 1)
         shorter = np.floor(horizon * rng.random(count) ** 0.3)
-        inputs[_SHORTEST] = inputs[_LONGEST] = np.where(rng.random(count) < 0.4, shorter, horizon)
+        inputs[Setting.SHORTEST] = inputs[Setting.LONGEST] = np.where(
+            rng.random(count) < 0.4, shorter, horizon
+        )
         before, batch = screen.work, at_worst_index(screen, inputs)
         work -= screen.work - before + 30 * inputs.size
         horizons, strengths = batch[screen.points.horizon], strength(batch)
