@@ -132,7 +132,7 @@ class Plan:
 
     def _least_size(self, node: Node) -> float:
         """Roughly: a variable without a lower bound counts as 0."""
-        return max(self.signs.interval(tidy(node))[0], as_float(linear(node).get(ONE, Fraction(0))))
+        return max(self.signs.interval(tidy(node))[0], as_float(Fraction(linear(node).get(ONE, 0))))
 
     def longest(self, name: str) -> float:
         highs = [b.value for b in self.scalars[name, None].bounds if ">" not in b.op and b.guard is TRUE]

@@ -58,7 +58,7 @@ class Search:
         work = min(_GUESSING, 3e8 * self.budget.seconds, 2e3 * self.budget.points)
         in_vain = not (self.examiner.sample or (self.records and self.records.compared))
         outcome = at_simple_values(self.examiner, self.budget.seed, work * (5 if in_vain else 1))
-        return outcome and Find(outcome)
+        return Find(outcome) if outcome else None
 
     def _compile(self) -> None:
         if self.examiner.plan.is_sparse:
