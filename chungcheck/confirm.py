@@ -7,8 +7,8 @@ from fractions import Fraction
 from chungcheck.certify import Outcome, Status
 from chungcheck.domain.plan import Plan
 from chungcheck.language.claim import Key
-from chungcheck.language.tree import conjuncts
-from chungcheck.numerics.measure import GUARD_BITS, Measure, links_of, plain_name
+from chungcheck.language.tree import apply
+from chungcheck.numerics.measure import GUARD_BITS, Measure, as_typed, links_of, plain_name
 from chungcheck.result import Peak, Tightness, Violation
 from chungcheck.search.examiner import Examiner, leaps
 from chungcheck.search.records import Record, Records
@@ -26,15 +26,19 @@ def violation(plan: Plan, outcome: Outcome) -> Violation:
         return Violation(outcome, None, [], [])
     measure = Measure(claim, outcome.point, outcome.bits + GUARD_BITS)
     links = [link for link in measure.links if link.statement == outcome.line]
-    parts = conjuncts(links[0].statement.condition) if links[0].statement else []
-    if len(parts) == len(links) and outcome.link:
-        links = [links[parts.index(outcome.link)]]
+    links = [link for link in links if as_typed(claim, link) is outcome.link] or links
     readings = [reading for link in links for reading in measure.readings(link, outcome.indices)]
     reading = max(readings, key=lambda reading: reading.margin, default=None)
     slack: list[Key] = [
         (name, index) for name, index in outcome.point if index is not None and measure.slack(name, index)
     ]
-    return Violation(outcome, reading, measure.rows(_ROWS), slack)
+    starts = [
+        apply("=", line.target, line.formula)
+        for lines in measure.run.set_by.values()
+        for line in lines.values()
+        if not line.statement.loops and line.statement.condition.op != "="
+    ]
+    return Violation(outcome, reading, measure.rows(_ROWS), slack, starts)
 
 
 class Confirmer:
@@ -50,26 +54,27 @@ class Confirmer:
         gauges, best = self.screen.scores.gauges, self.records.best
         ranked = sorted(best.items(), key=lambda item: item[1].score)
         banded = {band: record for (gauge, band), record in ranked if gauges[gauge].term is None}
-        shares: dict[int, Record] = {}
+        tightest: dict[int, Record] = {}
         for (gauge, _), record in sorted(best.items(), key=lambda item: item[0][1]):
             # A longer run has to be clearly tighter, since it costs more to confirm.
-            if gauges[gauge].term is not None and (
-                gauge not in shares or record.score > shares[gauge].score + 5e-5
-            ):
-                shares[gauge] = record
+            if gauge not in tightest or record.score > tightest[gauge].score + 5e-5:
+                tightest[gauge] = record
+        shares = {gauge: record for gauge, record in tightest.items() if gauges[gauge].term is not None}
+        wholes = [tightest[gauge] for gauge in sorted(tightest.keys() - shares)] * (len(self.links) > 1)
         by_reach = sorted(banded.values(), key=lambda record: record.reach)
         records = [*by_reach[:1], *sorted(shares.values(), key=lambda record: record.reach), *by_reach[1:]]
-        peaks = {id(record): self._peak(record, must=record is records[0]) for record in records}
+        distinct = {id(record): record for record in records + wholes}
+        peaks = {key: self._peak(record, must=record is records[0]) for key, record in distinct.items()}
         bands = {band: peak for band in sorted(banded) if (peak := peaks[id(banded[band])])}
         terms = [
             (peak.link.terms[gauges[gauge].term or 0], peak)
             for gauge in sorted(shares)
             if (peak := peaks[id(shares[gauge])])
         ]
-        overall = max(
-            (peak for peak in bands.values() if peak.confirmed), key=lambda peak: peak.value, default=None
-        )
-        return Tightness(overall, terms, bands if self.screen.plan.horizons else {})
+        links = [peak for record in wholes if (peak := peaks[id(record)])]
+        confirmed = (peak for peak in [*bands.values(), *links] if peak.confirmed)
+        overall = max(confirmed, key=lambda peak: peak.value, default=None)
+        return Tightness(overall, terms, bands if self.screen.plan.horizons else {}, links)
 
     def _peak(self, record: Record, must: bool) -> Peak | None:
         """Where doubles misled, as next to a bound that they round, earlier records are tried as well."""

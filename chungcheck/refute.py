@@ -16,6 +16,7 @@ from chungcheck.prove.attempt import attempt
 from chungcheck.result import Result, Verdict
 from chungcheck.search.admitting import find_admitted
 from chungcheck.search.examiner import CERTIFYING, Examiner
+from chungcheck.search.gaps import idle_shows, short_runs
 from chungcheck.search.search import Search
 from chungcheck.search.shrink import shrink
 from chungcheck.search.suspects import Find
@@ -112,7 +113,9 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         result.remarks.append(
             f"Points too extreme for the certifier to decide, and left out: {search.suspects.extreme}."
         )
-    result.warnings.extend(_idle_shows(search))
+    if records:
+        result.warnings.extend(idle_shows(records))
+        result.remarks.extend(short_runs(records))
     return replace(result, verdict=Verdict.SURVIVED)
 
 
@@ -133,15 +136,6 @@ def _without_a_point(result: Result, search: Search) -> Result:
     else:
         return replace(result, verdict=Verdict.VACUOUS, points=0, unmet=unmet)
     return replace(result, points=0, remarks=[*result.remarks, remark])
-
-
-def _idle_shows(search: Search) -> list[str]:
-    links = search.examiner.plan.shows
-    applied = {links[number].statement for number in search.records.applied} if search.records else set()
-    idle = [show for show in search.examiner.plan.claim.shows if search.records and show not in applied]
-    return [
-        f"{show.place}: this show never applied: its range was empty or its premise false" for show in idle
-    ]
 
 
 def _refuted(result: Result, search: Search, find: Find) -> Result:

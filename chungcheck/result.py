@@ -13,7 +13,7 @@ from chungcheck.language.links import Link
 from chungcheck.language.points import exact_point, named
 from chungcheck.language.printing import Printer
 from chungcheck.language.tree import Node
-from chungcheck.numerics.measure import Reading, Row
+from chungcheck.numerics.measure import Reading, Row, as_typed
 from chungcheck.numerics.run import Point
 
 _LARGEST = 1e308
@@ -39,6 +39,7 @@ class Violation:
     reading: Reading | None  # None if the run is too long to measure
     rows: list[Row]  # the start of the trajectory
     slack: list[Key]  # the elements that stay short of their recursion
+    starts: list[Node] = field(default_factory=list)  # `a[0] = cap`, for a lone element that is left out
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Tightness:
     overall: Peak | None = None  # always confirmed
     terms: list[tuple[Node, Peak]] = field(default_factory=list)
     bands: dict[tuple[int, int], Peak] = field(default_factory=dict)
+    links: list[Peak] = field(default_factory=list)  # of each comparison, if the shows have several
 
 
 @dataclass(frozen=True)
@@ -200,6 +202,15 @@ class Result:
                     "confirmed": peak.confirmed,
                 }
                 for term, peak in self.peaks.terms
+            ],
+            "comparisons": [
+                {
+                    "line": line(peak.link.statement),
+                    "comparison": printer.expression(as_typed(self.claim, peak.link)),
+                    "tightness": peak.value,
+                    "confirmed": peak.confirmed,
+                }
+                for peak in self.peaks.links
             ],
             "bands": [
                 {"from": low, "to": high, "tightness": peak.value, "confirmed": peak.confirmed}

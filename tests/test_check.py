@@ -4,11 +4,16 @@ import math
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 
 import chungcheck
 from chungcheck.budget import Budget
 from chungcheck.checking import check_claim
+from chungcheck.domain.plan import plan_of
+from chungcheck.report.terminal import describe
+from chungcheck.search.examiner import Examiner
+from chungcheck.search.search import Search
 
 
 def claim(text):
@@ -209,3 +214,36 @@ def test_an_equation_whose_loop_ends_at_a_later_element_is_refused():
 def test_a_bad_budget_is_a_claim_error(budget):
     with pytest.raises(chungcheck.ClaimError, match="seconds must be above 0"):
         chungcheck.check(claim("show 1 > 0"), **budget)
+
+
+def test_each_comparison_gets_its_own_tightness():
+    result = check("real x in [1, 2]; show first: x <= 4*x <= 8; show x^2 <= 5*x", 20_000)
+    found = [(row["line"], row["comparison"], row["tightness"]) for row in result.to_json()["comparisons"]]
+    assert found == [(3, "x <= 4*x", 0.25), (3, "4*x <= 8", 1), (4, "x^2 <= 5*x", pytest.approx(0.4))]
+    assert "Tightness 0.25 for x <= 4*x, in `first` (line 3)" in describe(result)
+
+
+def test_a_start_that_no_fraction_equals_is_named():
+    result = check("sequence a; assume a[0] <= sqrt(2); show a[0]^2 < 2 - 1e-40 or a[0] < 0", 2000)
+    assert result.counterexample == {}
+    assert "with a[0] = sqrt(2)" in describe(result)
+
+
+CUBIC = "show sum(sum(sum(1/(i + j + l) for l in 1..n) for j in 1..n) for i in 1..n) > 0"
+
+
+def test_a_band_is_narrowed_to_the_runs_that_nested_sums_allow():
+    search = Search(Examiner(plan_of(claim(f"integer n >= 1; {CUBIC}"))), Budget(points=1), 0)
+    search.run()
+    below, band = search.bands[1:3]
+    below.step()  # its best point is then tried at n = 512
+    horizons = [band.step()[band.screen.points.horizon] for _ in range(3)]
+    assert np.isnan(horizons[0]).any()
+    assert 65 <= horizons[-1].min() <= horizons[-1].max() <= band.longest < 512
+
+
+def test_a_survivor_says_what_kept_its_runs_short():
+    remarks = check(f"integer n >= 1; show n > 0; {CUBIC}; search n in [1, 9000]", 2000).remarks
+    assert "`search` lets n go further" in remarks[0]
+    assert "nested loops of line 4" in remarks[1]
+    assert check(f"integer n in [1, 5]; show n > 0; {CUBIC}", 2000).remarks == []

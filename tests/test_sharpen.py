@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,7 +13,11 @@ from chungcheck.cli import main
 from chungcheck.language.printing import Printer
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.report.sharpness import describe_sharpening, sharpening_json
-from chungcheck.sharpen import sharpen
+from chungcheck.search.suspects import Find
+from chungcheck.sharpen import Sharpening, sharpen
+from chungcheck.sharpen.boundary import Boundary
+from chungcheck.sharpen.edits import named_dial
+from chungcheck.sharpen.probing import probe
 
 BUDGET = Budget(points=30_000)
 
@@ -116,3 +121,36 @@ def test_worker_processes_give_the_same_answers(tmp_path, capsys, options):
         answers.append(capsys.readouterr().out)
     assert "best" in answers[0]
     assert answers[0] == answers[1]
+
+
+def test_a_constant_below_the_line_is_a_leading_one():
+    """x*(1 - x) is at most 1/4."""
+    [found] = sharpen(claim("real x in [0, 1]; real y > 0; show x*(1 - x)*y <= y/2"), BUDGET).constants
+    assert (found.dial.stated, found.best, found.settled) == (2, 4, True)
+
+
+def test_a_bound_without_a_number_says_how_to_name_one():
+    assert "`--constant`" in describe_sharpening(
+        sharpen(claim("real x; show x <= exp(x)"), Budget(points=1000))
+    )
+
+
+@pytest.mark.parametrize(("beyond", "settled"), [("0.999e-9", True), ("1e-5", False)])
+def test_a_value_far_from_its_counterexample_is_not_called_best(beyond, settled):
+    result = chungcheck.check(claim("real x in [0, 1]; show x <= 0.5"), points=1000)
+    found = Boundary(
+        named_dial(result.claim, "0.5"), Fraction("1e-9"), Fraction(beyond), result.simplest.outcome
+    )
+    text = describe_sharpening(Sharpening(result, [found]))
+    assert (found.settled, "best" in text, "not settled" in text) == (settled, settled, not settled)
+
+
+def test_a_search_follows_the_counterexample_of_a_similar_claim():
+    """The second claim fails only right beside the first one's counterexample, and no slope leads there."""
+    text = "real x in [0, 1]; show (if abs(x - {}) < {} then 2 else 0) <= 1"
+    wide = probe(claim(text.format(0.3137, 1e-3)), Budget(points=300_000), 1e9)
+    narrow = claim(text.format(float(wide.outcome.point["x", None]), 1e-9))
+    unrelated = Find(certify(narrow, {("x", None): Fraction(0)}))
+    assert probe(narrow, Budget(points=1000), 1e9, unrelated).outcome.status is Status.HOLDS
+    led = probe(narrow, Budget(points=1000), 1e9, replace(unrelated, column=wide.column))
+    assert led.outcome.status is Status.VIOLATED

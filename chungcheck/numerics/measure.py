@@ -11,6 +11,7 @@ from mpmath import mpf
 from chungcheck.language.claim import Claim
 from chungcheck.language.expand import Expander
 from chungcheck.language.links import Link, show_links
+from chungcheck.language.tree import Node, apply, conjuncts
 from chungcheck.numerics.arithmetic import Number, Undefined, Unresolved
 from chungcheck.numerics.evaluator import Scope
 from chungcheck.numerics.leaps import SHORTEST_LEAP, LeapingRun
@@ -47,6 +48,15 @@ class Row:
 @lru_cache(maxsize=32)
 def links_of(claim: Claim) -> list[Link]:
     return show_links(claim, Expander(claim.lets))
+
+
+def as_typed(claim: Claim, link: Link) -> Node:
+    """The part of its show that a link stands for, or else its comparison with the `let`s written out."""
+    siblings = [other for other in links_of(claim) if other.statement == link.statement]
+    parts = conjuncts(link.statement.condition) if link.statement else []
+    if len(parts) == len(siblings):
+        return parts[siblings.index(link)]
+    return apply(link.op, link.left, link.right)
 
 
 def _bounded(value: Number) -> float:

@@ -44,6 +44,11 @@ def _values(setter: Typesetter, found: Violation) -> Iterator[str]:
     keys = sorted(point, key=lambda key: (key[1] is not None, names.index(key[0]), key[1] or 0))
     for name, group in groupby(keys, key=lambda key: key[0]):
         values = [setter.value(key, number_text(point[key])) for key in group]
-        if len(values) > _LISTED:
+        indices = [index or 0 for other, index in keys if other == name]
+        unbroken = indices[-1] - indices[0] + 1 == len(indices) > 3
+        if unbroken and len({point[name, index] for index in indices}) == 1:
+            values = [f"{values[0]} and the same up to {values[-1]}"]
+        elif len(values) > _LISTED:
             values[5:-1] = [latex_text(f"… (the script lists all {len(values):,} values of {name}) …")]
         yield from values
+    yield from map(setter.formula, found.starts)

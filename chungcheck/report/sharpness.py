@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from chungcheck.certify import Outcome
+from chungcheck.domain.plan import plan_of
 from chungcheck.domain.room import rounded
 from chungcheck.language.claim import Claim
 from chungcheck.language.points import exact_point
@@ -16,6 +18,7 @@ from chungcheck.sharpen import Sharpening
 from chungcheck.sharpen.boundary import DIGITS, Boundary
 
 _UNNEEDED = "not needed as far as searched"
+_LONG, _WIDEST = 100, 60  # steps of a run, and characters of a value
 
 
 def _best(found: Boundary) -> str:
@@ -41,27 +44,52 @@ def _both_ends(found: Boundary) -> str:
     return f"{_best(found)} (false at {float(beyond):g})"
 
 
-def _boundary(claim: Claim, found: Boundary, lead: str) -> Iterator[str]:
-    yield f"{lead} {_best(found)}"
+def _constant(claim: Claim, found: Boundary) -> Iterator[str]:
+    is_open = found.best is not None and found.beyond is not None and not found.settled
+    answer = "not settled" if is_open else f"best {_best(found)}"
+    yield f"{found.dial.name}: stated {number_text(found.dial.stated)}, {answer}"
+    yield from _evidence(claim, found)
+
+
+def _range(claim: Claim, found: Boundary) -> Iterator[str]:
+    if found.settled:
+        yield f"No counterexample was found with the hypothesis {found.dial.name} {_best(found)}"
+    else:
+        yield f"A hypothesis {found.dial.name} …: not settled"
+    yield from _evidence(claim, found)
+
+
+def _evidence(claim: Claim, found: Boundary) -> Iterator[str]:
     yield from _false_at(claim, found)
-    if found.best is not None and found.beyond is not None:
-        near = 1 if found.dial.integer else max(abs(found.best), abs(found.dial.stated) or 1) / 100
-        if abs(found.best - found.beyond) > near:
-            yield "    the values between these two were not settled"
+    if found.best is None or not found.counterexample:
+        return
+    plan, point = plan_of(claim), found.counterexample.point
+    if not found.settled:
+        yield f"    {_best(found)} survived one search, which may only have missed its counterexamples"
+    elif any(point.get((name, None), 0) >= max(_LONG, 10 * plan.least_horizon) for name in plan.horizons):
+        yield "    that takes a long run, and runs too long to search may move this value further"
 
 
 def _false_at(claim: Claim, found: Boundary) -> Iterator[str]:
-    if found.best is not None and found.beyond is not None and found.counterexample:
-        point = point_text(claim, found.counterexample.point) or "no variables"
-        yield f"    certified false at {number_text(found.beyond)}, with {point}"
+    if found.beyond is not None and found.counterexample:
+        yield f"    certified false at {number_text(found.beyond)}, with {_point(claim, found.counterexample)}"
+
+
+def _point(claim: Claim, outcome: Outcome) -> str:
+    if any(len(number_text(value)) > _WIDEST for value in outcome.point.values()):
+        return f"about {point_text(claim, outcome.point, exact=False)}"
+    return point_text(claim, outcome.point) or "no variables"
 
 
 def _need(rest: Result | None) -> str:
     if rest and rest.simplest:
-        return f"needed: without it, false at {point_text(rest.claim, rest.simplest.outcome.point)}"
+        return f"needed: without it, false at {_point(rest.claim, rest.simplest.outcome)}"
     if rest and rest.verdict is Verdict.SURVIVED:
         return _UNNEEDED
-    return f"without it, {rest.obstacle.reason if rest and rest.obstacle else 'nothing could be searched'}"
+    if rest and rest.obstacle:
+        where = _point(rest.claim, rest.obstacle)
+        return f"without it, the claim is {rest.obstacle.status} at {where}: {rest.obstacle.reason}"
+    return "without it, nothing could be searched"
 
 
 def describe_sharpening(found: Sharpening) -> str:
@@ -69,16 +97,17 @@ def describe_sharpening(found: Sharpening) -> str:
     if found.futile:
         parts += ["No positive factor on the right side was found that repairs it."]
         parts += _false_at(claim, found.futile)
+    if result.verdict is Verdict.SURVIVED and not found.constants:
+        parts += [
+            "No term of the bound has a number in front. `--constant` takes any other number, or a `let`."
+        ]
     if not (found.constants or found.ranges or found.hypotheses):
         parts += ["No single constant or range was found that repairs it."] * bool(result.simplest)
         return describe(result) + block("", parts)
     for constant in found.constants:
-        stated = number_text(constant.dial.stated)
-        parts += _boundary(claim, constant, f"{constant.dial.name}: stated {stated}, best")
+        parts += _constant(claim, constant)
     for narrower in found.ranges:
-        parts += _boundary(
-            claim, narrower, f"No counterexample was found with the hypothesis {narrower.dial.name}"
-        )
+        parts += _range(claim, narrower)
     for text, rest in found.hypotheses:
         parts += [f"Hypothesis {text}", f"    {_need(rest)}"]
     return block(f"{claim.id}: {result.verdict} as stated", parts)
@@ -106,6 +135,7 @@ def sharpening_json(found: Sharpening) -> dict[str, Any]:
         return {
             "name": one.dial.name,
             **{name: exact(value) for name, value in values.items()},
+            "settled": one.settled,
             "counterexample": point,
         }
 

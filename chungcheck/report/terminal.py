@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from tabulate import tabulate
 
 from chungcheck.certify import Outcome
-from chungcheck.domain.explain import loose_ends, roles
+from chungcheck.domain.explain import loose_ends, roles, where
 from chungcheck.domain.plan import plan_of
 from chungcheck.evaluation import Evaluation
 from chungcheck.language.claim import Claim, Statement, Unknown, key_text
 from chungcheck.language.printing import Printer
-from chungcheck.language.tree import conjuncts
-from chungcheck.numerics.measure import Reading, links_of
+from chungcheck.language.tree import Node, conjuncts
+from chungcheck.numerics.measure import Reading, as_typed, links_of
 from chungcheck.report.words import (
     at_text,
     drift_text,
@@ -28,7 +28,7 @@ from chungcheck.report.words import (
     sides_text,
     where_text,
 )
-from chungcheck.result import RateReading, Result, Trend, Verdict, Violation
+from chungcheck.result import Peak, RateReading, Result, Trend, Verdict, Violation
 
 SUMMARY_HEADS = ("claim", "verdict", "tightness", "each term", "largest K", "points", "seconds")
 _WIDTH = 110
@@ -111,7 +111,9 @@ def describe(result: Result) -> str:
     return block(head, parts + result.remarks)
 
 
-def _outcome(claim: Claim, outcome: Outcome, reading: Reading | None = None) -> Iterator[str]:
+def _outcome(
+    claim: Claim, outcome: Outcome, reading: Reading | None = None, starts: Sequence[Node] = ()
+) -> Iterator[str]:
     if outcome.line:
         yield _line(claim, outcome.line)
     at = at_text(outcome.indices)
@@ -120,7 +122,8 @@ def _outcome(claim: Claim, outcome: Outcome, reading: Reading | None = None) -> 
         yield f"Its link {Printer(claim).expression(outcome.link)} fails{at}" if chained else f"It fails{at}"
     elif outcome.line or outcome.reason:
         yield f"{str(outcome.status).capitalize()}{at}: {outcome.reason}"
-    yield f"with {point_text(claim, outcome.point) or 'no variables'}"
+    values = filter(None, [point_text(claim, outcome.point), *map(Printer(claim).expression, starts)])
+    yield f"with {', '.join(values) or 'no variables'}"
     if reading:
         rows = [*zip(("left side", "right side"), sides_text(reading), strict=True)]
         rows.append(("margin", short(abs(reading.small - reading.large))))
@@ -128,7 +131,7 @@ def _outcome(claim: Claim, outcome: Outcome, reading: Reading | None = None) -> 
 
 
 def _violation(claim: Claim, found: Violation) -> Iterator[str]:
-    yield from _outcome(claim, found.outcome, found.reading)
+    yield from _outcome(claim, found.outcome, found.reading, found.starts)
     if found.rows:
         names = list(dict.fromkeys(name for row in found.rows for name in row.values))
         rows = [
@@ -161,18 +164,22 @@ def _survival(result: Result) -> Iterator[str]:
     named = [("the whole bound", peaks.overall)] if peaks.overall else []
     named += [(f"term {Printer(claim).term(term)}", peak) for term, peak in peaks.terms]
     for name, peak in named:
-        line = (
-            f" (line {peak.link.statement.place.line})"
-            if len(links_of(claim)) > 1 and peak.link.statement and peak.link.statement.place
-            else ""
-        )
-        yield f"Tightness {peak_text(peak)} for {textwrap.shorten(name, 90, placeholder=' ...')}{line}"
+        yield _tightness(claim, name, peak)
         yield f"    at {where_text(claim, peak)}"
+    for peak in peaks.links:
+        yield _tightness(claim, Printer(claim).expression(as_typed(claim, peak.link)), peak)
     if peaks.bands:
         rows = [(f"{low:,} to {high:,}", peak_text(peak)) for (low, high), peak in peaks.bands.items()]
         yield table(rows, (result.horizon, "tightness"))
-    if not all(peak.confirmed for peak in [*peaks.bands.values(), *(peak for _, peak in named)]):
+    if not all(
+        peak.confirmed for peak in [*peaks.bands.values(), *peaks.links, *(peak for _, peak in named)]
+    ):
         yield "~ marks a float that mpmath could not confirm within the budget."
+
+
+def _tightness(claim: Claim, name: str, peak: Peak) -> str:
+    show = f", in {where(peak.link.statement)}" if len(links_of(claim)) > 1 and peak.link.statement else ""
+    return f"Tightness {peak_text(peak)} for {textwrap.shorten(name, 90, placeholder=' ...')}{show}"
 
 
 def _rate(claim: Claim, reading: RateReading, horizon: str) -> Iterator[str]:

@@ -64,6 +64,11 @@ class Screen:
         inputs[: len(Setting)] = [[settings.get(row.name.lower(), np.nan)] for row in Setting]
         return inputs
 
+    def takes(self, column: Array) -> bool:
+        """Whether it has the rows of this screen, with tables of any length."""
+        rest, tables = len(column) - self.cube.rows, self.cube.tables
+        return rest > 0 and rest % tables == 0 if tables else rest == 0
+
     def coordinates(self, inputs: Array) -> Array:
         return inputs[len(Setting) : len(inputs) - self.cube.tables]
 

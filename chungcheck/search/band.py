@@ -74,6 +74,7 @@ class Band:
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:
         self.screen, self.longest, self.rng, self.below, self.spreads = screen, longest, rng, below, spreads
+        self.narrowed = False
         self.size = _MEMBERS * max(1, min(16, int((400 if alone else 50) / math.sqrt(abs(longest) + 1))))
         limit = min(max(4096, 16 * longest), screen.kernel.longest, limits.HORIZON + 64)
         self.inputs = screen.blank(self.size, TABLE_LENGTH, shortest=shortest, longest=longest, limit=limit)
@@ -95,7 +96,7 @@ class Band:
         """For a band that has not run yet, this follows the growth of the bands below."""
         block_work = self.block_work
         if not self.work and (below := self.below):
-            if not below.work:
+            if not below.work or below.narrowed:
                 return math.inf
             growth = self.longest / max(below.longest, 1)
             fixed = self.screen.kernel.weight  # what a block costs without its loops
@@ -136,9 +137,34 @@ class Band:
             ):
                 self._spent[kind] += self.work - before
                 self._crown(batch)
-                return batch
-        self._last = "generation"
-        return self._generation(most)
+                break
+        else:
+            self._last = "generation"
+            batch = self._generation(most)
+        if self.block_work >= self.fuel:
+            self._narrow()
+        return batch
+
+    def _narrow(self) -> None:
+        """Under nested sums the longest runs of a band may be out of reach, and its shorter ones not."""
+        if self.screen.points.horizon_row and self.longest // 2 >= self.inputs[Setting.SHORTEST, 0] > 0:
+            self.inputs[Setting.LONGEST] = self.longest = self.longest // 2
+            self.narrowed, self.block_work, self.evolution.age[:] = True, self.fuel / 8, 0
+
+    def welcome(self, column: Array) -> Batch:
+        """A point from the search of a similar claim competes for every goal."""
+        inputs = np.repeat(column[:, None], len(self._records), axis=1)
+        inputs[Setting.GOAL] = range(len(self._records))
+        self._last = "welcome"
+        batch = self._evaluated(inputs)
+        self._crown(batch)
+        return batch
+
+    def _evaluated(self, inputs: Array) -> Batch:
+        batch = self.screen(inputs, self.fuel)
+        self.work += batch.work + self._driver_work
+        self.block_work = self.block_work or batch.work / math.ceil(inputs.shape[1] / LANES)
+        return batch
 
     def _polish_price(self) -> float:
         """Of one slope. In a long band it costs many generations, so it has to be saved up for."""
@@ -156,8 +182,7 @@ class Band:
         if row is not None and self.longest > 8:  # a block runs as long as its longest lane
             self._order = np.argsort(inputs[row])
             inputs = inputs.take(self._order, axis=1)
-        batch = self.screen(inputs, self.fuel)
-        self.work += batch.work + self._driver_work
+        batch = self._evaluated(inputs)
         self.block_work = batch.work * LANES / self.size
         fitness = np.empty(self.size)
         fitness[self._order] = batch[self.screen.fitness]
@@ -195,11 +220,9 @@ class Band:
         count = inputs.shape[1]
         inputs = np.tile(inputs, max(LANES // count, 1))
         inputs[row] = 0.5 ** (np.arange(inputs.shape[1]) // count)
-        batch = self.screen(inputs, self.fuel)
-        self.work += batch.work + self._driver_work
+        batch = self._evaluated(inputs)
         scores = batch[self.screen.fitness] - below._records[inputs[Setting.GOAL].astype(np.int64)]
         self.outdoes = bool((scores > _SLIGHT).any())
-        self.block_work = self.block_work or batch.work / math.ceil(inputs.shape[1] / LANES)
         return batch
 
     def _polished(self) -> Batch | None:

@@ -32,7 +32,7 @@ def leaps(claim: Claim) -> bool:
     return bool(steps) and all(line in steps or not line.loops for line in claim.assumptions + claim.shows)
 
 
-def _nesting(plan: Plan, link: Link) -> int:
+def nesting(plan: Plan, link: Link) -> int:
     """The power of the horizon with which its steps grow. A running sum adds none, and nor does a short one."""
 
     @cache
@@ -64,7 +64,7 @@ class Examiner:
         loops = max(len(plan.signs.loops), 1)
         self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
         self._implied = follows_from_scalars(plan)
-        self._nesting = max([1, *(_nesting(plan, link) for link in plan.assumed + plan.shows)])
+        self._nesting = max([1, *(nesting(plan, link) for link in plan.assumed + plan.shows)])
         self._leap = 4 * SHORTEST_LEAP * len(plan.sequences) if leaps(plan.claim) else math.inf
         self._point_work = 200_000 + 6_000 * len(nodes)
 

@@ -34,11 +34,14 @@ class Search:
         self.work = self._drawing = 0.0
         self.suspects = Suspects(examiner, self.rng)
 
-    def run(self) -> Find | None:
+    def run(self, lead: Array | None = None) -> Find | None:
+        """`lead` is a column that broke a claim which differs from this one only in its numbers."""
         if outcome := at_corners(self.examiner, self.budget.seed, min(self.budget.points / 100, _CORNERS)):
             self.drawn = self.examiner.admitted + 1
             return Find(outcome)
         self._compile()
+        if lead is not None and (find := self._follow(lead)):
+            return find
         while self.tried < self.budget.points:
             left = (self.deadline - time.perf_counter()) * 1e9
             if left <= 0 and self.tried:
@@ -52,6 +55,14 @@ class Search:
             if find:
                 return find
         return self._last_guesses()
+
+    def _follow(self, lead: Array) -> Find | None:
+        if not (self.records and self.records.screen.takes(lead)):
+            return None
+        screen = self.records.screen
+        horizon = screen(lead[:, None])[screen.points.horizon][0]
+        band = next((band for band in self.bands if horizon <= band.longest), None)
+        return self.suspects.broken(band, band.welcome(lead)) if band else None
 
     def _last_guesses(self) -> Find | None:
         """However short the search, it does not end without the points that a person would try."""

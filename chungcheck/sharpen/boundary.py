@@ -10,12 +10,14 @@ from itertools import chain
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status, certify
 from chungcheck.domain.plan import plan_of
-from chungcheck.domain.room import rounded
+from chungcheck.domain.room import magnitude, rounded
 from chungcheck.language.errors import ClaimError
 from chungcheck.numerics.evaluator import Meter
 from chungcheck.numerics.run import Missing
+from chungcheck.screen.kernel import Array
 from chungcheck.search.examiner import Examiner
 from chungcheck.search.shrink import shrink
+from chungcheck.search.suspects import Find
 from chungcheck.sharpen.edits import Dial
 from chungcheck.sharpen.probing import exact_work, probe
 
@@ -31,6 +33,14 @@ class Boundary:
     best: Fraction | None  # the claim survives here; None if no such value was found
     beyond: Fraction | None  # it is certified false here; None if no such value was found
     counterexample: Outcome | None  # at `beyond`
+
+    @property
+    def settled(self) -> bool:
+        """Whether the two ends met, to within 1%."""
+        if self.best is None or self.beyond is None:
+            return False
+        near = 1 if self.dial.integer else abs(self.best or self.dial.stated or 1) / Fraction(100)
+        return abs(self.best - self.beyond) <= near
 
 
 def _outward(start: Fraction, directions: tuple[int, ...], integer: bool) -> Iterator[Fraction]:
@@ -51,6 +61,7 @@ class _Bisection:
         self.survivors: list[Fraction] = []
         self.beyond: Fraction | None = None
         self.counterexample: Outcome | None = None
+        self.lead: Array | None = None  # the last counterexample that came from the screen
         self.searches, self.most = 0, _MOST_SEARCHES
         self.deadline, self.latest = (
             time.monotonic() + share * budget.seconds for share in (_WHOLE, _LATEST)
@@ -61,10 +72,12 @@ class _Bisection:
         self.survivors = [other for other in self.survivors if other != value]
         with suppress(ClaimError):
             seeded = replace(budget, seed=budget.seed + self.searches)
-            outcome = probe(self.dial.at(value), seeded, exact_work(self.budget), self.counterexample)
-            if outcome and outcome.status is Status.VIOLATED:
-                self.beyond, self.counterexample = value, outcome
-            elif outcome and outcome.status in (Status.HOLDS, Status.TIE):
+            near = Find(self.counterexample, self.lead) if self.counterexample else None
+            found = probe(self.dial.at(value), seeded, exact_work(self.budget), near)
+            if found and found.outcome.status is Status.VIOLATED:
+                self.beyond, self.counterexample = value, found.outcome
+                self.lead = self.lead if found.column is None else found.column
+            elif found and found.outcome.status in (Status.HOLDS, Status.TIE):
                 self.survivors.append(value)
 
     def _also_breaks(self, value: Fraction) -> bool:
@@ -81,6 +94,9 @@ class _Bisection:
             return Fraction((a + b) // 2) if abs(a - b) > 1 else None
         if abs(a - b) * 10**DIGITS <= max(abs(a), abs(b), self.small):
             return None
+        low, high = sorted((a, b), key=abs)
+        if low and high / low > 100:  # the order of magnitude comes first
+            return low * Fraction(10) ** (magnitude(high / low) // 2)
         return rounded((a + b) / 2, DIGITS + 3)
 
     def stretch(self) -> bool:
@@ -163,6 +179,6 @@ def boundary(dial: Dial, budget: Budget, directions: tuple[int, ...] = (-1, 1)) 
             break
         search.extend()
     best, counterexample = next(reversed(search.survivors), None), search.counterexample
-    if counterexample and search.beyond is not None and best is not None:
+    if counterexample and search.beyond is not None and (best is not None or dial.scales):
         counterexample = shrink(Examiner(plan_of(dial.at(search.beyond))), counterexample, _SHRINKING)
     return Boundary(dial, best, search.beyond, counterexample)

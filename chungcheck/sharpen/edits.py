@@ -115,7 +115,10 @@ def leading_dials(claim: Claim) -> Iterator[Dial]:
         elif node.op == "call" and node.name not in opened:
             opened.add(node.name)
             yield from leading(claim.lets[node.name], claim.lets[node.name].body, (), above)
-        elif node.op in ("add", "max", "mul", "div"):
+        elif node.op == "div":  # x^2/8 has its constant below the line
+            over, under = (leading(line, node.args[n], (*path, n), above | {"div"}) for n in (0, 1))
+            yield from [*over] or (dial for dial in under if dial.scales)
+        elif node.op in ("add", "max", "mul"):
             for position in (0, 1) if node.op in ("add", "max") else (0,):
                 if node.op != "max" or node.args[position].op != "num":
                     yield from leading(line, node.args[position], (*path, position), above | {node.op})

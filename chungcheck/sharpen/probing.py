@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Outcome, Status
@@ -12,6 +13,7 @@ from chungcheck.language.claim import Claim, Key
 from chungcheck.search.admitting import find_admitted
 from chungcheck.search.examiner import CERTIFYING, Examiner
 from chungcheck.search.search import Search
+from chungcheck.search.suspects import Find
 
 _SECOND, _POINT, _LEAST = 1e9, 1e4, 2e8  # in units of work
 
@@ -38,21 +40,23 @@ def exact_work(budget: Budget) -> float:
     return max(min(budget.seconds * _SECOND, budget.points * _POINT), _LEAST)
 
 
-def probe(claim: Claim, budget: Budget, work: float, near: Outcome | None = None) -> Outcome | None:
+def probe(claim: Claim, budget: Budget, work: float, near: Find | None = None) -> Find | None:
     """The first counterexample, or else a point at which the claim holds. None if that was not settled.
 
-    `near` is a counterexample to a similar claim, and the admitted point nearest to it goes first.
+    `near` is a counterexample to a similar claim, and the search starts from there.
     """
     examiner = _Limited(claim, work)
     if examiner.estimate(examiner.plan.least_horizon) > work:
         return None
     if near:
-        outcome = _Limited(claim, work / 10).examine(near.point, choose=continuing(near.point))
+        point = near.outcome.point
+        outcome = _Limited(claim, work / 10).examine(point, choose=continuing(point))
         if outcome.status is Status.VIOLATED:
-            return outcome
+            return replace(near, outcome=outcome)
     search = Search(examiner, budget, time.perf_counter())
     try:
-        find = search.run() or find_admitted(search)
+        find = search.run(near.column if near else None) or find_admitted(search)
     except _TooLong:
         return None
-    return find.outcome if find else examiner.undefined or search.suspects.undecided or examiner.sample
+    other = examiner.undefined or search.suspects.undecided or examiner.sample
+    return find or (Find(other) if other else None)

@@ -22,7 +22,7 @@ class Sharpening:
     constants: list[Boundary] = field(default_factory=list)
     ranges: list[Boundary] = field(default_factory=list)  # each repairs a refuted claim by itself
     hypotheses: list[tuple[str, Result | None]] = field(default_factory=list)  # the claim without each
-    futile: Boundary | None = None  # the factor on the right side, if it survived only at 0 or beyond
+    futile: Boundary | None = None  # the factor on the right side, if no positive one survived
 
 
 def sharpen(
@@ -91,7 +91,7 @@ def _repairs(result: Result, asker: _Asker) -> Sharpening:
     ]
     constants = [asker.boundary(dial) for dial in dials]
     last = constants[-1] if factor else None
-    futile = last if last and last.best is not None and not _repairs_it(last) else None
+    futile = last if last and not _repairs_it(last) else None
     return Sharpening(
         result, [*filter(_repairs_it, constants)], [*filter(_repairs_it, ranges)], futile=futile
     )
