@@ -39,7 +39,7 @@ class Boundary:
         """Whether the two ends met, to within 1%."""
         if self.best is None or self.beyond is None:
             return False
-        near = 1 if self.dial.integer else abs(self.best or self.dial.stated or 1) / Fraction(100)
+        near = 1 if self.dial.integer else abs(self.best or self.dial.stated or Fraction(1)) / 100
         return abs(self.best - self.beyond) <= near
 
 
