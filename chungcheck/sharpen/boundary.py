@@ -67,12 +67,12 @@ class _Bisection:
             time.monotonic() + share * budget.seconds for share in (_WHOLE, _LATEST)
         )
 
-    def tried(self, value: Fraction, budget: Budget) -> None:
+    def tried(self, value: Fraction, budget: Budget, led: bool = True) -> None:
         self.searches += 1
         self.survivors = [other for other in self.survivors if other != value]
         with suppress(ClaimError):
             seeded = replace(budget, seed=budget.seed + self.searches)
-            near = Find(self.counterexample, self.lead) if self.counterexample else None
+            near = Find(self.counterexample, self.lead if led else None) if self.counterexample else None
             found = probe(self.dial.at(value), seeded, exact_work(self.budget), near)
             if found and found.outcome.status is Status.VIOLATED:
                 self.beyond, self.counterexample = value, found.outcome
@@ -160,7 +160,9 @@ class _Bisection:
                         self.tried(value, self.quick)
                 if (self.beyond, self.survivors[-1:]) != (before, [best]):
                     continue
-            self.tried(best, self.budget)
+            self.tried(best, self.quick)
+            if best in self.survivors:  # the last counterexample may have led to a lower peak
+                self.tried(best, self.budget, led=False)
             if best in self.survivors:
                 return
 
