@@ -154,6 +154,7 @@ def simple_points(claim):
 
 def check_thoroughness(claim):
     """With a budget in points, so that a busy machine raises no alarm."""
+    watch(10 * HANG_SECONDS)  # such a budget promises no time
     found = [outcome for outcome in simple_points(claim) if outcome.admitted]
     if found and (verdict := check(claim, points=THOROUGH_POINTS).verdict) != "refuted":
         if any(outcome.status is Status.VIOLATED for outcome in found):

@@ -10,7 +10,7 @@ from chungcheck.language.claim import Key
 from chungcheck.language.tree import apply
 from chungcheck.numerics.measure import GUARD_BITS, Measure, as_typed, links_of, plain_name
 from chungcheck.result import Peak, Tightness, Violation
-from chungcheck.search.examiner import Examiner, leaps
+from chungcheck.search.examiner import Examiner, most_steps
 from chungcheck.search.records import Record, Records
 
 _ROWS = 8
@@ -20,9 +20,8 @@ _LONGEST_MEASURED = 200_000
 
 def violation(plan: Plan, outcome: Outcome) -> Violation:
     claim = plan.claim
-    if any(outcome.point.get((name, None), 0) > _LONGEST_MEASURED for name in plan.horizons) and not leaps(
-        claim
-    ):
+    horizon = max((outcome.point.get((name, None), 0) for name in plan.horizons), default=0)
+    if min(horizon, most_steps(plan)) > _LONGEST_MEASURED:
         return Violation(outcome, None, [], [])
     measure = Measure(claim, outcome.point, outcome.bits + GUARD_BITS)
     links = [link for link in measure.links if link.statement == outcome.line]

@@ -61,8 +61,9 @@ def _with_prover(result: Result, search: Search, started: float) -> Result:
         remark = "No proof was attempted: the prover does not take a claim with a `run`."
     else:
         inductive = examiner.plan.horizons or any(unknown.sequence for unknown in unknowns)
-        remark = "No proof was found." + " An `invariant` line may help." * bool(inductive)
-    return replace(result, remarks=[*result.remarks, remark])
+        hint = " An `invariant` line may help." * bool(inductive and not result.claim.invariants)
+        remark = f"No proof was found.{hint}"
+    return replace(result, remarks=[*result.remarks, *finding.progress, remark])
 
 
 def _known_counterexample(plan: Plan, examiner: Examiner, warnings: list[str]) -> Outcome | None:

@@ -1,6 +1,7 @@
 """Verdicts, counterexamples and tightness, through the Python API."""
 
 import math
+import re
 from fractions import Fraction
 
 import mpmath
@@ -247,3 +248,33 @@ def test_a_survivor_says_what_kept_its_runs_short():
     assert "`search` lets n go further" in remarks[0]
     assert "nested loops of line 4" in remarks[1]
     assert check(f"integer n in [1, 5]; show n > 0; {CUBIC}", 2000).remarks == []
+
+
+DOUBLING = "integer T >= 1; show sum(sqrt(2^j) for j in 0..floor(log2(T))) <= 3.411*sqrt(T)"
+
+
+def test_a_horizon_under_a_logarithm_goes_further_and_is_measured():
+    """At T = 2^m the sum is (2 + √2)*√T - (1 + √2), which passes the bound from m = 20."""
+    result = check(DOUBLING, 500_000)
+    root = math.sqrt(horizon := result.counterexample["T"])
+    assert horizon in (2**20, 2**21, 2**22, 2**23)
+    assert result.simplest.reading.ratio == pytest.approx((2 + 2**0.5 - (1 + 2**0.5) / root) / 3.411)
+
+
+@pytest.mark.parametrize(
+    ("end", "short"),
+    [("log2(T)", True), ("2^ceil(log2(T))", False), ("1e6*log(T)", False), ("1e7 - T", False)],
+)
+def test_a_logarithm_alone_does_not_make_a_loop_short(end, short):
+    assert plan_of(claim(f"integer T >= 1; show sum(j for j in 0..{end}) >= 0")).has_short_loops is short
+
+
+def test_a_search_line_takes_a_horizon_past_the_default():
+    text = "integer K >= 1; show sum(1 for k in K - 2..K) + K <= 1500000"
+    assert check(text).verdict == "survived"
+    assert check(f"{text}; search K in [1, 2000000]", 10**6).counterexample["K"] >= 1_499_998
+
+
+def test_a_survivor_says_where_doubles_overflowed():
+    [remark] = check("integer K >= 1; show prod(2 for k in 1..K) <= 3^K", 300_000).remarks
+    assert 600 < int(re.search(r"K above (\d+)", remark)[1]) <= 646  # 3^647 overflows

@@ -70,3 +70,16 @@ def test_the_version(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out == f"chungcheck {project['project']['version']}\n"
+
+
+def test_equal_neighbours_of_a_long_sequence_are_merged():
+    claim = chungcheck.parse("claim c\nsequence q\nshow q[0] > 0")
+    point = {("q", k): Fraction(1 if k < 7 else 2) for k in [*range(10), 11]}
+    assert point_text(claim, point) == "q[0..6] = 1, q[7..9] = 2, q[11] = 2"
+    text = point_text(claim, {("q", k): Fraction(k) for k in range(20)})
+    assert text.endswith("q[5] = 5, ... (20 elements of q in all), q[19] = 19")
+
+
+def test_an_unknown_function_is_to_be_defined():
+    with pytest.raises(chungcheck.ClaimError, match=r"let binom\(t\).*sqrt"):
+        chungcheck.parse("claim c\ninteger n\nshow binom(n, 2) >= 0")

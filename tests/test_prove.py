@@ -30,7 +30,7 @@ def claim(text):
 
 def is_proved(claim, seconds):
     deadline = time.monotonic() + seconds
-    return bool(boxes.argument(claim, deadline) or induction.argument(claim, deadline))
+    return bool(boxes.argument(claim, deadline) or induction.argument(claim, deadline).argument)
 
 
 numbers = st.fractions(-8, 8, max_denominator=50) | st.sampled_from([Fraction(n, 2) for n in range(-2, 5)])
@@ -176,3 +176,17 @@ def test_z3_leaves_ctrl_c_to_the_process(monkeypatch):
     monkeypatch.setattr(z3.Solver, "set", recorded)
     assert is_proved(claim("real x, y; show x^2 + y^2 + 1 > x*y"), AMPLE)
     assert options["ctrl_c"] is False
+
+
+def test_a_failed_proof_says_what_became_of_each_line():
+    lines = ["integer K >= 1", "sequence a", "assume a[0] = 0", "assume a[k+1] = a[k] + 1 for k in 0..K-1"]
+    lines += ["invariant a[k] >= 0 for k in 0..K", "invariant a[k] <= 3 for k in 0..K", "show a[K] < 0"]
+    finding = induction.argument(chungcheck.parse("\n".join(["claim c", *lines])), time.monotonic() + 60)
+    assert (finding.argument, finding.progress) == (
+        [],
+        [
+            "The invariant of line 6 is defined and holds, by induction over k.",
+            "The invariant of line 7 was not proved: an induction starts, but no argument was found for its step.",
+            "The show of line 8 was not proved.",
+        ],
+    )

@@ -10,7 +10,7 @@ from chungcheck.checking import check_claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.reader import read
 from chungcheck.report.terminal import describe
-from chungcheck.screen.kernel import Kernel
+from chungcheck.screen.kernel import SURE_PACE, Kernel
 
 # (K + 1)*a[K] is a sum of log(k)^power/k, so a[K] is of order log(K)^(power + 1)/K.
 AVERAGING = """
@@ -157,3 +157,18 @@ def test_shows_and_rates_share_the_seconds(clock):
     result = checked("show 1/K <= 1\nshow 1/K = O(1/K)", seconds=5, points=10**9)
     assert result.verdict == "survived"
     assert result.seconds <= 5.2
+
+
+def test_a_block_that_gives_up_at_once_does_not_count_as_fast(clock, monkeypatch):
+    """Short runs get too little fuel to sweep up to the far element, and return before they burn any."""
+    text = "claim c\ninteger K >= 2\nsequence b in [1, 2]\nshow sum(b[k + 1e6] for k in 1..K) = O(K)"
+    run, granted = Kernel.__call__, []
+
+    def charged(kernel, inputs, fuel):
+        granted.append(fuel)
+        clock.now += 1e-6
+        return run(kernel, inputs, 0)
+
+    monkeypatch.setattr(Kernel, "__call__", charged)
+    chungcheck.check(chungcheck.parse(text), seconds=0.1)
+    assert SURE_PACE / 100 < max(granted) <= SURE_PACE

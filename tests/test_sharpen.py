@@ -154,3 +154,8 @@ def test_a_search_follows_the_counterexample_of_a_similar_claim():
     assert probe(narrow, Budget(points=1000), 1e9, unrelated).outcome.status is Status.HOLDS
     led = probe(narrow, Budget(points=1000), 1e9, replace(unrelated, column=wide.column))
     assert led.outcome.status is Status.VIOLATED
+
+
+def test_a_number_of_a_hypothesis_can_be_named():
+    [found] = sharpen(claim("real x; assume x >= 1.5; show x^2 >= 4"), BUDGET, ["1.5"]).constants
+    assert found.best == 2

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 from chungcheck.domain import scalars
@@ -32,6 +32,7 @@ from chungcheck.language.tree import (
 )
 
 _MOST_HEADS = 16
+SHORT_LOOP = 64
 _FAR = 50_000  # an index
 _PLACES = 4  # of the ends of a horizon, so that 10^6 is not 1000000.000000001
 
@@ -114,6 +115,16 @@ class Plan:
     @property
     def least_horizon(self) -> float:
         return max([0, *map(self.shortest, self.horizons)])
+
+    @cached_property
+    def has_short_loops(self) -> bool:
+        """Whether no horizon makes a loop long, as with the log2(K) epochs of the doubling trick."""
+        widest = Range(ONE, lift(limits.HORIZON), False, False)
+        signs = Signs(self.ranges | dict.fromkeys(self.horizons, widest), self.signs.integers)
+        signs.loops = self.signs.loops
+        ends = [end for loop in signs.loops.values() for end in (loop.first, loop.last)]
+        ends += [sequence.last for sequence in self.sequences.values()]
+        return bool(self.horizons) and all(max(map(abs, signs.interval(end))) <= SHORT_LOOP for end in ends)
 
     @property
     def is_sparse(self) -> bool:

@@ -206,6 +206,9 @@ def _combine(op: str, args: list[Interval], node: Node) -> Interval:
             return _exp(a)
         case "log", [a]:
             return _log(a)
+        case "log2", [a]:
+            low, high = _log(a)
+            return low / math.log(2), high / math.log(2)
         case "sqrt", [a]:
             return math.sqrt(max(a[0], 0)), math.sqrt(max(a[1], 0))
         case "abs", [a]:

@@ -150,7 +150,7 @@ class Expressions:
         elif name in FOLDS:
             raise ClaimError(f"`{name}` needs a range", place, f"write `{name}(a[i] for i in 1..K)`")
         else:
-            raise self.names.undeclared(name, place, scope)
+            raise self.names.undeclared(name, place, scope, called=form == "call")
         args = [self.number(part, scope) for part in parts[1:] if not isinstance(part, Token)]
         if primes:
             if not isinstance(item, Let) or usage != ("call", 1):

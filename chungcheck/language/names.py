@@ -60,7 +60,9 @@ class Names:
             self.warnings.setdefault(name, f"{place}: `{name}` is read as `{other}`, which looks the same")
         return other
 
-    def undeclared(self, name: str, place: Place, scope: Collection[str] = ()) -> ClaimError:
+    def undeclared(
+        self, name: str, place: Place, scope: Collection[str] = (), called: bool = False
+    ) -> ClaimError:
         known = [*scope, *self.declared]
         indexed = re.fullmatch(
             r"(\w+?)(?:_(\w+)|(\d+))", skeleton(re.sub("(?=[ₐ-ₜᵢ-ᵪⱼ])", "_", name, count=1))
@@ -82,6 +84,9 @@ class Names:
             hint = "write `exp(1)` for Euler's number" if name == "e" else "infinity can only end a RANGE"
         elif close := get_close_matches(name, [*known, *sorted(RESERVED)], 1, 0.7):
             hint = f"did you mean `{close[0]}`?"
+        elif called:
+            functions = ", ".join(sorted(RESERVED - {"pi", "π"}))
+            hint = f"define it above this line, as in `let {name}(t) = ...`; built in are {functions}"
         elif indexed and indexed[2]:
             hint = f"for an element, declare `sequence {indexed[1]}` and write `{indexed[1]}[{indexed[2]}]`"
         else:

@@ -12,6 +12,7 @@ from chungcheck.language.claim import Claim, Key
 @dataclass
 class Finding:
     argument: list[str] = field(default_factory=list)  # the proof, if there is one
+    progress: list[str] = field(default_factory=list)  # otherwise, what became of each line
     suspects: list[dict[Key, Fraction]] = field(default_factory=list)
     contradictory: bool = False  # the assumptions
 
@@ -22,6 +23,6 @@ def attempt(claim: Claim, seconds: float, admitted: bool) -> Finding:
     try:
         answer = subprocess.run(command, input=task, stdout=subprocess.PIPE, timeout=seconds).stdout
     except subprocess.TimeoutExpired:
-        return Finding()
+        return Finding(progress=["The prover's time ran out."])
     finding: Finding = pickle.loads(answer) if answer else Finding()  # z3 may also run out of memory
     return finding

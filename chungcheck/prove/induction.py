@@ -1,13 +1,14 @@
 """Proving the lines of a claim, each directly or by induction, with those before it as lemmas."""
 
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from chungcheck.domain.linear import linear
 from chungcheck.language.claim import Claim, Loop, Statement
 from chungcheck.language.operations import EMPTY_FOLD
 from chungcheck.language.tree import FALSE, ONE, Node, apply, conjuncts, lift, local, substitute, var, walk
+from chungcheck.prove.attempt import Finding
 from chungcheck.prove.cases import Decider
 from chungcheck.prove.defined import Defined, every, implies, whole, within
 from chungcheck.prove.instances import Canonical, Universal, at, closed, in_order, in_range, shorter, unrolled
@@ -21,6 +22,7 @@ class Prover:
         self.decider = Decider(self.integers, deadline)
         self._given = Defined(claim.lets, self.expander, None)
         self._always: dict[tuple[Node, Node, str], str] = {}
+        self.started = False  # whether an induction got past its first index
         self.universals: list[Universal] = []
         for name, unknown in claim.unknowns.items():
             for condition in () if unknown.sequence else unknown.range.conditions(var(name)):
@@ -165,7 +167,7 @@ class Prover:
         inside, start = goal.at([*outer, first])
         if not self.follows(start, [inside]):
             return False
-        k = self.fresh()
+        self.started, k = True, self.fresh()
         inside, step = goal.at([*outer, k + 1])
         before = Universal(condition, (Loop(loop.index, first, k),))
         return self.follows(step, [inside, apply("<=", first, k), before.at([k])[1]], [before])
@@ -179,18 +181,26 @@ class Prover:
         return self.follows(FALSE, [end for end in ends if not end.free])
 
 
-def argument(claim: Claim, deadline: float) -> list[str] | None:
-    """The proof in a few lines."""
+def argument(claim: Claim, deadline: float) -> Finding:
+    """The proof in a few lines, or else how far it got."""
     if any(unknown.of_run for unknown in claim.unknowns.values()):
-        return None  # past the end of a run an element is undefined, which `Defined` does not know
-    prover, lines = Prover(claim, deadline), []
-    with suppress(TooHard):
-        for statement in [*claim.invariants, *claim.shows]:
-            if method := prover.prove(statement):
-                name = statement.label or (statement.place and f"of line {statement.place.line}")
-                lines.append(f"The {statement.keyword} {name} is defined and holds, {method}.")
-            elif statement.keyword == "show":
-                return None
-        used = "".join(f", with {tool}" for tool in sorted(prover.decider.used))
-        return [*lines, f"z3 decided each step in real arithmetic{used}."]
-    return None
+        return Finding()  # past the end of a run an element is undefined, which `Defined` does not know
+    prover, lines, progress = Prover(claim, deadline), [], []
+    for statement in [*claim.invariants, *claim.shows]:
+        name = statement.label or (statement.place and f"of line {statement.place.line}")
+        subject, prover.started = f"The {statement.keyword} {name}", False
+        try:
+            method = prover.prove(statement)
+        except TooHard:
+            reason = "the time ran out" if time.monotonic() > deadline else "its formulas grew too large"
+            return Finding(progress=[*progress, f"{subject} was not proved: {reason}."])
+        if method:
+            lines.append(f"{subject} is defined and holds, {method}.")
+            progress.append(lines[-1])
+        else:
+            step = ": an induction starts, but no argument was found for its step" * prover.started
+            progress.append(f"{subject} was not proved{step}.")
+            if statement.keyword == "show":
+                return Finding(progress=progress)
+    used = "".join(f", with {tool}" for tool in sorted(prover.decider.used))
+    return Finding([*lines, f"z3 decided each step in real arithmetic{used}."])

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from chungcheck.language.claim import Claim
 from chungcheck.prove import boxes, induction, models
@@ -15,10 +16,13 @@ def investigate(claim: Claim, seconds: float, admitted: bool = True) -> Finding:
     def until(share: float) -> float:
         return started + share * seconds
 
+    finding = Finding()
     if not admitted:
         with suppress(TooHard):
             if induction.Prover(claim, until(0.6)).contradictory():
                 return Finding(contradictory=True)
-    elif argument := boxes.argument(claim, until(0.15)) or induction.argument(claim, until(0.88)):
+    elif argument := boxes.argument(claim, until(0.15)):
         return Finding(argument)
-    return Finding(suspects=list(models.suspects(claim, until(1))))
+    else:
+        finding = induction.argument(claim, until(0.88))
+    return finding if finding.argument else replace(finding, suspects=list(models.suspects(claim, until(1))))

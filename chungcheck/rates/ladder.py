@@ -14,7 +14,7 @@ from chungcheck.language.claim import Claim, Key
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.tree import TRUE, ZERO, Node, apply, choose, walk
 from chungcheck.screen.cube import TABLE_REST, Setting
-from chungcheck.screen.kernel import Array, Kernel, in_whole_blocks
+from chungcheck.screen.kernel import SURE_PACE, Array, Kernel, in_whole_blocks
 from chungcheck.screen.points import Points, shortfall
 from chungcheck.screen.shared import smaller
 from chungcheck.screen.streams import Unscreenable
@@ -193,12 +193,13 @@ class Ladder:
         started = time.perf_counter()
         if started >= self.deadline:
             raise OutOfTime
-        pace = self._burnt / self._seconds if self._burnt > _LEAST_FUEL else math.inf
+        pace = self._burnt / self._seconds if self._burnt > _LEAST_FUEL else SURE_PACE
         given = int(min(fuel, pace * (self.deadline - started)))
         outputs = self._kernel(inputs, given)
-        self._seconds += time.perf_counter() - started
-        self._burnt += given - max(outputs[0, 0], 0)
-        if outputs[0, 0] < 0 and given < fuel:
+        if outputs[0, 0] >= 0:  # a block that is cut off may not have burnt any of its fuel
+            self._seconds += time.perf_counter() - started
+            self._burnt += given - outputs[0, 0]
+        elif given < fuel:
             raise OutOfTime
         return outputs
 

@@ -127,7 +127,9 @@ def _outcome(
     if reading:
         rows = [*zip(("left side", "right side"), sides_text(reading), strict=True)]
         rows.append(("margin", short(abs(reading.small - reading.large))))
-        yield table(rows + [("ratio", ratio_text(reading.ratio))] * (reading.ratio is not None))
+        ratio = ratio_text(reading.ratio)
+        is_told = reading.ratio is not None and (ratio != "1" or not reading.margin)
+        yield table(rows + [("ratio", ratio)] * is_told)
 
 
 def _violation(claim: Claim, found: Violation) -> Iterator[str]:
@@ -156,7 +158,10 @@ def _violation(claim: Claim, found: Violation) -> Iterator[str]:
 def _survival(result: Result) -> Iterator[str]:
     claim, peaks = result.claim, result.peaks
     reach = f", with {result.horizon} up to {result.longest:,.0f}" if result.longest else ""
-    ties = f" {result.ties:,} of the points that were checked exactly had a tie." * bool(result.ties)
+    ties = (
+        f" {result.ties:,} of the points that were checked exactly had a tie: equal sides, as far as 2,048 bits can tell."
+        * bool(result.ties)
+    )
     yield f"{result.points:,} admitted points in {result.seconds:.1f} s{reach}.{ties}"
     if result.ranges:
         spans = (f"{key_text(key)} {low:.3g} to {high:.3g}" for key, (low, high) in result.ranges.items())

@@ -71,13 +71,25 @@ def where_text(claim: Claim, peak: Peak) -> str:
 
 
 def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) -> str:
-    parts = []
+    parts, text = [], number_text if exact else _about
     for name, group in groupby(named(claim, point).items(), key=lambda item: item[0].partition("[")[0]):
-        items = [f"{key} = {number_text(value) if exact else _about(value)}" for key, value in group]
-        if len(items) > _LISTED:
-            items[_LISTED - 2 : -1] = [f"... ({len(items) - _LISTED + 1:,} more of {name})"]
-        parts += items
+        listed = [(key, text(value)) for key, value in group]
+        items = listed if len(listed) <= _LISTED else _merged(name, listed)
+        shown = items if len(items) <= _LISTED else [*items[: _LISTED - 2], items[-1]]
+        parts += [f"{key} = {value}" for key, value in shown]
+        if shown is not items:
+            parts.insert(-1, f"... ({len(listed):,} elements of {name} in all)")
     return ", ".join(parts)
+
+
+def _merged(name: str, elements: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """With `a[1..75]` for neighbours that are equal."""
+    indexed = [(int(key[len(name) + 1 : -1]), value) for key, value in elements]
+    merged = []
+    for (_, value), group in groupby(enumerate(indexed), key=lambda item: (item[1][0] - item[0], item[1][1])):
+        first, *rest = (index for _, (index, _) in group)
+        merged.append((f"{name}[{first}..{rest[-1]}]" if rest else f"{name}[{first}]", value))
+    return merged
 
 
 def estimate_text(estimate: Estimate) -> str:

@@ -50,7 +50,9 @@ def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> l
     high = limits.HORIZON if wide and high else high
     if plan.horizons:
         low = math.ceil(max(plan.shortest(plan.horizons[0]), -1))
-        high = min(plan.longest(plan.horizons[0]), max(high, 2 * low), limits.HORIZON)
+        top = plan.longest(plan.horizons[0])
+        is_asked = plan.horizons[0] in plan.boxes and top < math.inf
+        high = min(top, math.inf if is_asked or plan.has_short_loops else max(high, 2 * low), limits.HORIZON)
     high = max(min(high, screen.kernel.longest - 8), low)
     edges = [int(low) - 1, *(edge for edge in EDGES if low <= edge < high), int(high)]
     bands: list[Band] = []

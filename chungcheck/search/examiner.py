@@ -9,9 +9,9 @@ from functools import cache
 from chungcheck.certify import Outcome, Status, certify
 from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, follows_from_scalars, granting
 from chungcheck.domain.linear import tidy
-from chungcheck.domain.plan import Plan
+from chungcheck.domain.plan import SHORT_LOOP, Plan
 from chungcheck.domain.room import Wish
-from chungcheck.language.claim import Claim, Key, Loop, Statement, Unknown
+from chungcheck.language.claim import Key, Loop, Statement, Unknown
 from chungcheck.language.links import Link
 from chungcheck.language.tree import Node, walk
 from chungcheck.numerics.evaluator import Meter
@@ -22,14 +22,16 @@ from chungcheck.numerics.run import Missing
 CERTIFYING = 6e10  # the most work that one suspect may take
 _ELEMENT_WORK = 150_000  # to choose one element and list it
 _WISH_WORK = 5_000  # to turn one into a fraction
-_MANY, _SHORT = 1000, 64
+_MANY = 1000
 
 
-def leaps(claim: Claim) -> bool:
-    """A matrix power skips the steps of a linear system, unless another loop looks at each of them."""
-    system = linear_system(claim)
+def most_steps(plan: Plan) -> float:
+    """Of a loop, however long the run. A matrix power skips those of a linear system, if nothing else loops."""
+    claim, system = plan.claim, linear_system(plan.claim)
     steps = [step.statement for step in system.steps.values()] if system else []
-    return bool(steps) and all(line in steps or not line.loops for line in claim.assumptions + claim.shows)
+    if steps and all(line in steps or not line.loops for line in claim.assumptions + claim.shows):
+        return 4 * SHORTEST_LEAP * len(plan.sequences)
+    return SHORT_LOOP if plan.has_short_loops else math.inf
 
 
 def nesting(plan: Plan, link: Link) -> int:
@@ -43,7 +45,7 @@ def nesting(plan: Plan, link: Link) -> int:
             return max([depth, *(deepest(arg, loops, depth) for arg in node.args)])
         first, last, body = node.args
         afresh = not node.free or first.free or body.free - {node.name}
-        long = plan.signs.reach(last, first, loops)[1] > _SHORT
+        long = plan.signs.reach(last, first, loops)[1] > SHORT_LOOP
         return deepest(body, (*loops, Loop(node.name, first, last)), depth + bool(afresh and long))
 
     if all(node.op != "fold" for node in walk(*link.nodes)):
@@ -65,11 +67,11 @@ class Examiner:
         self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
         self._implied = follows_from_scalars(plan)
         self._nesting = max([1, *(nesting(plan, link) for link in plan.assumed + plan.shows)])
-        self._leap = 4 * SHORTEST_LEAP * len(plan.sequences) if leaps(plan.claim) else math.inf
+        self._most_steps = most_steps(plan)
         self._point_work = 200_000 + 6_000 * len(nodes)
 
     def estimate(self, horizon: float) -> float:
-        horizon = min(horizon, self._leap) ** self._nesting
+        horizon = min(horizon, self._most_steps) ** self._nesting
         return self._point_work + horizon * self._step_work * len(self.plan.signs.loops)
 
     @property

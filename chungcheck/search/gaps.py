@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from chungcheck.domain.explain import where
+from chungcheck.language.limits import HORIZON
 from chungcheck.search.examiner import nesting
 from chungcheck.search.records import Records
 
@@ -18,14 +19,25 @@ def idle_shows(records: Records) -> Iterator[str]:
 
 
 def short_runs(records: Records) -> Iterator[str]:
-    """Why the horizon stopped where it did, if the user can do something about it."""
+    """Why the horizon stopped where it did, unless that is the usual limit."""
     plan = records.screen.plan
     for name in plan.horizons[:1]:
-        top = plan.longest(name)
-        if records.longest >= min(top / 2, _LONG):
+        top, longest = plan.longest(name), records.longest
+        if records.longest_admitted > 2 * longest > 0:
+            yield (
+                f"Doubles overflowed or failed at every point with {name} above {longest:,.0f}, and may have at"
+                " many below. Few such points were tried exactly, so the figures for long runs say little."
+            )
+        elif name in plan.boxes and plan.boxes[name].high and longest < top / 2:
+            reason = f"a horizon may be {HORIZON:,}"
+            reason = (
+                reason
+                if longest > HORIZON / 2
+                else "longer runs were not admitted, or did not fit the budget"
+            )
+            yield f"`search` lets {name} go further: {reason}."
+        if longest >= min(top / 2, _LONG):
             return
-        if name in plan.boxes and plan.boxes[name].high:
-            yield f"`search` lets {name} go further: longer runs were not admitted, or did not fit the budget."
         depths = {
             show: max(nesting(plan, link) for link in plan.shows if link.statement is show)
             for show in plan.claim.shows

@@ -31,7 +31,9 @@ class Records:
         self.screen = screen
         self.compared = 0  # admitted points at which doubles gave both sides a value
         self.admitted = 0
-        self.longest = -np.inf
+        self.longest = (
+            self.longest_admitted
+        ) = -np.inf  # the horizon of such a point, and of any that is admitted
         self.best: dict[tuple[int, tuple[int, int]], Record] = {}  # for each gauge and band
         self.nearest: list[tuple[float, Array]] = []  # admitted points, or those that came closest to it
         self.applied: set[int] = set()  # the links of shows that had an instance to compare
@@ -55,7 +57,9 @@ class Records:
     def add(self, batch: Batch) -> None:
         screen, fitness = self.screen, batch[self.screen.fitness]
         compared = batch[screen.undefined] == 0
-        self.admitted += int(np.count_nonzero(fitness > REFUSED / 2))
+        admitted, horizons = fitness > REFUSED / 2, batch[screen.points.horizon]
+        self.admitted += int(np.count_nonzero(admitted))
+        self.longest_admitted = horizons.max(where=admitted, initial=self.longest_admitted)
         if not self.compared and fitness.max() > STARVED:
             column = int(np.argmax(np.where(compared, -batch[screen.reach], np.minimum(fitness, -1e50))))
             self.nearest.append((0 if compared[column] else fitness[column], batch.inputs[:, column].copy()))
@@ -63,7 +67,6 @@ class Records:
         if not compared.any():
             return
         self.compared += int(np.count_nonzero(compared))
-        horizons = batch[screen.points.horizon]
         self.longest = max(self.longest, horizons.max(where=compared, initial=-np.inf))
         if self._batches % 8 == 0:
             values = batch.outputs[self._scalar_rows][:, compared]

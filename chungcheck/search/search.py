@@ -8,7 +8,7 @@ import numpy as np
 
 from chungcheck.budget import Budget
 from chungcheck.certify import Status
-from chungcheck.screen.kernel import Array
+from chungcheck.screen.kernel import SURE_PACE, Array
 from chungcheck.screen.screen import Screen
 from chungcheck.screen.streams import Unscreenable
 from chungcheck.search.band import Band, bands_for
@@ -20,7 +20,6 @@ from chungcheck.search.suspects import Find, Suspects
 _CORNERS = 2  # they find three faults in ten; a third would cost the others as much as it saves
 _FIRST_ROUND, _DRAWS = 1e8, 0.03  # after so much work, this share of it goes to exact draws
 _GUESSING = 4e7
-_SURE_RATE = 7e8  # the work that a second holds even for a slow claim
 _POINT = 50_000  # without a screen, so much work counts as one of the budget's points
 
 
@@ -106,7 +105,7 @@ class Search:
     def _generation(self, band: Band) -> Find | None:
         assert self.records
         before, left = band.work, self.deadline + self.budget.overtime - time.perf_counter()
-        band.afford(max(left, self.budget.overtime / 4) * _SURE_RATE)
+        band.afford(max(left, self.budget.overtime / 4) * SURE_PACE)
         batch = band.step(self.budget.points - self.tried)
         self.work += band.work - before
         self.tried += batch.inputs.shape[1]

@@ -1,6 +1,6 @@
 """A claim with one thing changed: a constant, a hypothesis or a range."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -82,7 +82,7 @@ def _around(text: str) -> str:
 
 
 def named_dial(claim: Claim, name: str) -> Dial:
-    """A `let`, or a number of a show: `2`, or `2@3` for the third of several."""
+    """A `let`, or a number: `2`, or `2@3` for the third of several. The shows go first."""
     if let := claim.lets.get(name):
         body = Expander(claim.lets).expression(let.body)
         literal = body.op == "num" or (body.op == "div" and {arg.op for arg in body.args} == {"num"})
@@ -92,16 +92,20 @@ def named_dial(claim: Claim, name: str) -> Dial:
     text, _, which = name.partition("@")
     if not text[:1].isdigit() and text[:1] != ".":
         lets = ", ".join(claim.lets) or "none"
-        raise ClaimError(f"{claim.id} has no `let {name}`", hint=f"name a number of a show, or a let: {lets}")
+        raise ClaimError(f"{claim.id} has no `let {name}`", hint=f"name a number, or a let: {lets}")
     wanted = lift(read_number(text))
-    found = [(show, path) for show in claim.shows for path, node in places(show.condition) if node is wanted]
-    dials = [number_dial(claim, show, path, wanted.value) for show, path in found]
+
+    def within(lines: Iterable[Statement | Let]) -> list[Dial]:
+        found = [(line, path) for line in lines for path, node in places(_formula(line)) if node is wanted]
+        return [number_dial(claim, line, path, wanted.value) for line, path in found]
+
+    dials = within(claim.shows) or within([*claim.lets.values(), *claim.assumptions])
     choices = {f"{text}@{number}": dial for number, dial in enumerate(dials, 1)}
     if len(dials) == 1 and not which:
         return dials[0]
     if name not in choices:
         hint = "; ".join(f"{choice} is {dial.name}" for choice, dial in choices.items())
-        raise ClaimError(f"the number {text} stands {len(dials)} times in the shows of {claim.id}", hint=hint)
+        raise ClaimError(f"the number {text} stands {len(dials)} times in {claim.id}", hint=hint)
     return choices[name]
 
 
