@@ -185,7 +185,7 @@ def argument(claim: Claim, deadline: float) -> Finding:
     """The proof in a few lines, or else how far it got."""
     if any(unknown.of_run for unknown in claim.unknowns.values()):
         return Finding()  # past the end of a run an element is undefined, which `Defined` does not know
-    prover, lines, progress = Prover(claim, deadline), [], []
+    prover, lines, progress = Prover(claim, deadline), list[str](), list[str]()
     for statement in [*claim.invariants, *claim.shows]:
         name = statement.label or (statement.place and f"of line {statement.place.line}")
         subject, prover.started = f"The {statement.keyword} {name}", False

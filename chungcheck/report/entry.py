@@ -16,6 +16,7 @@ from chungcheck.report.words import (
     rate_rows,
     ratio_text,
     sides_text,
+    ties_text,
     where_text,
 )
 from chungcheck.result import Peak, Trend, Verdict
@@ -120,7 +121,7 @@ class Entry:
         if boxes := [f"{name} {Printer(self.claim).range(box)}" for name, box in self.claim.search]:
             yield f"The search was confined to {', '.join(boxes)}."
         if result.ties:
-            yield f"{result.ties:,} of the points that were checked exactly had a tie: equal sides, as far as 2,048 bits can tell."
+            yield ties_text(result.ties)
         if fuzzed and not result.simplest:
             reach = f", with {result.horizon} up to {fuzzed.longest:,.0f}" if fuzzed.longest else ""
             tightness = f", tightness {ratio_text(fuzzed.tightness)}" * (fuzzed.tightness is not None)

@@ -26,6 +26,7 @@ from chungcheck.report.words import (
     ratio_text,
     short,
     sides_text,
+    ties_text,
     where_text,
 )
 from chungcheck.result import Peak, RateReading, Result, Trend, Verdict, Violation
@@ -158,10 +159,7 @@ def _violation(claim: Claim, found: Violation) -> Iterator[str]:
 def _survival(result: Result) -> Iterator[str]:
     claim, peaks = result.claim, result.peaks
     reach = f", with {result.horizon} up to {result.longest:,.0f}" if result.longest else ""
-    ties = (
-        f" {result.ties:,} of the points that were checked exactly had a tie: equal sides, as far as 2,048 bits can tell."
-        * bool(result.ties)
-    )
+    ties = f" {ties_text(result.ties)}" * bool(result.ties)
     yield f"{result.points:,} admitted points in {result.seconds:.1f} s{reach}.{ties}"
     if result.ranges:
         spans = (f"{key_text(key)} {low:.3g} to {high:.3g}" for key, (low, high) in result.ranges.items())

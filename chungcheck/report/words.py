@@ -62,6 +62,10 @@ def at_text(indices: Mapping[str, int]) -> str:
     return f" at {indices_text(indices)}" if indices else ""
 
 
+def ties_text(ties: int) -> str:
+    return f"{ties:,} of the points that were checked exactly had a tie: sides that 2,048 bits cannot tell apart."
+
+
 def horizon_text(longest: float) -> str:
     return f"{longest:,.0f}" if longest else ""
 

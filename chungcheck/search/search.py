@@ -67,7 +67,7 @@ class Search:
         """However short the search, it does not end without the points that a person would try."""
         work = min(_GUESSING, 3e8 * self.budget.seconds, 2e3 * self.budget.points)
         in_vain = not (self.examiner.sample or (self.records and self.records.compared))
-        outcome = at_simple_values(self.examiner, self.budget.seed, work * (5 if in_vain else 1))
+        outcome = at_simple_values(self.examiner, self.budget.seed, work * (10 if in_vain else 1))
         return Find(outcome) if outcome else None
 
     def _compile(self) -> None:
