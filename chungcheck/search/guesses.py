@@ -84,16 +84,14 @@ def _simple(plan: Plan, key: Key, room: Room, rng: random.Random) -> Wish:
 def _unplanned(examiner: Examiner, rng: random.Random) -> Outcome | None:
     """Gives the certifier each value that it misses. That meets equations which the plan cannot put in order."""
     plan, point = examiner.plan, dict[Key, Fraction]()
-    while len(point) < _MOST_VALUES:
-        outcome, meter = None, examiner.meter(_WORK)
+    outcome, meter = None, examiner.meter(_WORK)
+    while not outcome and len(point) < _MOST_VALUES:
         try:
             outcome = certify(plan.claim, point, meter)
-            return outcome
         except Missing as missing:
             key = missing.args[0]
             ends = (Fraction(end) if math.isfinite(end) else None for end in plan.signs.declared(key[0]))
             room = Room(next(ends), next(ends), integer=plan.claim.unknowns[key[0]].integer)
             point[key] = room.nearest(_simple(plan, key, room, rng)) or Fraction(0)
-        finally:
-            examiner.count(outcome, meter)
-    return None
+    examiner.count(outcome, meter)
+    return outcome
