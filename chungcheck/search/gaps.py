@@ -8,6 +8,7 @@ from chungcheck.search.examiner import nesting
 from chungcheck.search.records import Records
 
 _LONG = 10_000
+_AT_LIMIT = f"a horizon may be {HORIZON:,}"
 
 
 def idle_shows(records: Records) -> Iterator[str]:
@@ -29,13 +30,8 @@ def short_runs(records: Records) -> Iterator[str]:
                 " many below. Few such points were tried exactly, so the figures for long runs say little."
             )
         elif name in plan.boxes and plan.boxes[name].high and longest < top / 2:
-            reason = f"a horizon may be {HORIZON:,}"
-            reason = (
-                reason
-                if longest > HORIZON / 2
-                else "longer runs were not admitted, or did not fit the budget"
-            )
-            yield f"`search` lets {name} go further: {reason}."
+            reason = "longer runs were not admitted, or did not fit the budget"
+            yield f"`search` lets {name} go further: {_AT_LIMIT if longest > HORIZON / 2 else reason}."
         if longest >= min(top / 2, _LONG):
             return
         depths = {

@@ -67,8 +67,14 @@ class Search:
         """However short the search, it does not end without the points that a person would try."""
         work = min(_GUESSING, 3e8 * self.budget.seconds, 2e3 * self.budget.points)
         in_vain = not (self.examiner.sample or (self.records and self.records.compared))
-        outcome = at_simple_values(self.examiner, self.budget.seed, work * (10 if in_vain else 1))
+        work = min(work * (10 if in_vain else 1), self._affordable())
+        outcome = at_simple_values(self.examiner, self.budget.seed, work)
         return Find(outcome) if outcome else None
+
+    def _affordable(self) -> float:
+        """The work that fits before the overtime ends. A busy machine still gets a little."""
+        overtime = self.budget.overtime
+        return max(self.deadline + overtime - time.perf_counter(), overtime / 4) * SURE_PACE
 
     def _compile(self) -> None:
         if self.examiner.plan.is_sparse:
@@ -104,8 +110,8 @@ class Search:
 
     def _generation(self, band: Band) -> Find | None:
         assert self.records
-        before, left = band.work, self.deadline + self.budget.overtime - time.perf_counter()
-        band.afford(max(left, self.budget.overtime / 4) * SURE_PACE)
+        before = band.work
+        band.afford(self._affordable())
         batch = band.step(self.budget.points - self.tried)
         self.work += band.work - before
         self.tried += batch.inputs.shape[1]
