@@ -142,6 +142,7 @@ class Writer:
         ]
         heads = ["a[k+1]"] * 8 + ["b[k+1]", "b[k]", "a[k+2]", "a[k]", "a[2*k+1]", "a[k+1] - a[k]", "a[K - k]"]
         spans = ["0..K-1"] * 6 + ["1..K", "0..K/2", "0..3", "0..y", "0..a[0]", "0..log2(K)"]
+        spans += [f"{pick(['0', '0', self.number(scalars, 1)])}..{self.number(scalars, 1)}" for _ in range(3)]
         for _ in range(pick([0, 1, 1, 1, 2])):
             step = self.number(late if self.chance(0.1) else atoms, depth, "k")
             lines.append(

@@ -156,3 +156,18 @@ def test_the_vector_functions_are_right_to_a_few_units_in_the_last_place(name):
     with np.errstate(all="ignore"):
         expected = np.array([float(mpmath.sinpi(v)) for v in x]) if name == "sinpi" else getattr(np, name)(x)
     np.testing.assert_allclose(found, expected, rtol=1e-15, atol=1e-322)
+
+
+@pytest.mark.parametrize("end", ["log2(K)", "pi", "2 + sin(K)", "2 + cos(K)"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "assume a[k] <= sum(1 for i in 1..k) for k in 0..END; show a[0] <= 0",
+        "assume a[k] <= sum(1 for i in k..9) for k in ceil(END)..9; show a[9] <= 1 or K > 512",
+        "integer sequence j in [0, END]; show sum(1 for i in 1..j[k]) >= 0 for k in 0..K",
+        "integer sequence j in [0, END]; show a[j[k]]^2 >= 0 for k in 0..K",
+    ],
+)
+def test_any_function_may_end_a_loop_or_bound_an_index(lines, end):
+    text = f"claim c; integer K >= 1; sequence a; {lines}".replace("END", end).replace("; ", "\n")
+    assert chungcheck.check(chungcheck.parse(text), points=2000).verdict == "survived"

@@ -129,7 +129,8 @@ class Streams:
             start, end, term, delay = self.aligned(loop, body, may_wait=False)
             backward = bool(first.free)
             fixed, moving, sign = (end, start, -1) if backward else (start, end, 1)
-            name, far = self._name((kind, fixed, term, backward)), signs.extreme(moving, sign, loops)
+            name = self._name((kind, fixed, term, backward))
+            far = self.value(signs.extreme(moving, sign, loops))  # it may take an end as the claim wrote it
             if name in self.all:
                 far = signs.outermost([far, self.all[name].first if backward else self.all[name].last], sign)
             step = choose(apply("=", T, fixed), term, apply(kind, element(name, T - sign), term))
