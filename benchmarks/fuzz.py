@@ -24,6 +24,7 @@ from unittest.mock import patch
 
 import fuzz_oracle
 from fuzz_claims import damaged, generated
+from fuzz_edits import edited
 
 from chungcheck import check, evaluate, parse, refute
 from chungcheck.certify import Status, certify
@@ -38,7 +39,7 @@ from chungcheck.prove.strategy import investigate
 from chungcheck.report.terminal import describe
 from chungcheck.search.suspects import Suspects
 
-KINDS = ["reader", "claim", "law", "induction", "optimizer"]
+KINDS = ["reader", "claim", "law", "induction", "optimizer", "edit"]
 SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
 # In CPU time, so that a busy machine raises no alarm. Certifying and shrinking have budgets of their own.
 READING_SECONDS, OVERRUN_SECONDS, CERTIFYING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
@@ -197,7 +198,10 @@ def in_child(task, text, folder, pipe, log):
 
 def outcome(kind, seed, out):
     random, context = Random(f"{kind} {seed}"), multiprocessing.get_context("fork")
-    text, folder = damaged(random) if kind == "reader" else (generated(random, kind), Path())
+    if kind == "reader":
+        text, folder = damaged(random)
+    else:
+        text, folder = edited(random) if kind == "edit" else generated(random, kind), Path()
     ours, theirs = context.Pipe()
     log_path = out / f"{kind}-{seed}.log"
     with log_path.open("w") as log:

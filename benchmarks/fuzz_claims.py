@@ -132,6 +132,8 @@ class Writer:
         late = [
             *atoms,
             "a[0]",
+            "a[2]",
+            "b[3]",
             "a[K]",
             "a[K - k]",
             "b[k+1]",

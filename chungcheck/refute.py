@@ -101,7 +101,8 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         result.remarks.append(
             "Its elements do not suit a sweep in doubles, so only a few exact points were tried."
         )
-    if obstacle := examiner.undefined or search.suspects.undecided:
+    undecided = search.suspects.undecided or (None if examiner.sample else examiner.undecided)
+    if obstacle := examiner.undefined or undecided:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
     if not examiner.sample:
         return _without_a_point(result, search)

@@ -48,7 +48,7 @@ def formulas(atoms, depth, index=None):
 
 def claims(depth=2):
     scalars = ["x", "y", "z", "K"]
-    step = formulas([*scalars, "k", "a[k]", "a[k]", "b[k]", "a[max(k - 1, 0)]", "f(k)"], depth, "k")
+    step = formulas([*scalars, "k", "a[k]", "a[k]", "b[k]", "b[2]", "a[max(k - 1, 0)]", "f(k)"], depth, "k")
     late = ["a[K - k]", "a[K]", "sum(b[j] for j in k..K)", "a[floor(k/2)]"]
     side = formulas([*scalars, "k", "a[k]", "b[k]", "f(a[0])", *late], depth, "k")
     template = """claim random

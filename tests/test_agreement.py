@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_claims import claims
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.domain.build import DeadEnd, build, granting
@@ -169,5 +170,5 @@ def test_the_vector_functions_are_right_to_a_few_units_in_the_last_place(name):
     ],
 )
 def test_any_function_may_end_a_loop_or_bound_an_index(lines, end):
-    text = f"claim c; integer K >= 1; sequence a; {lines}".replace("END", end).replace("; ", "\n")
-    assert chungcheck.check(chungcheck.parse(text), points=2000).verdict == "survived"
+    claim = one_line(f"integer K >= 1; sequence a; {lines}".replace("END", end))
+    assert chungcheck.check(claim, points=2000).verdict == "survived"

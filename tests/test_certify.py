@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from mpmath import mp, mpf
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.certify import certify
@@ -18,7 +19,7 @@ STEP = "integer K >= 0; sequence a; assume a[k+1] <= a[k]/2 for k in 0..K-1"
 
 
 def outcome(text, point, meter=None):
-    claim = chungcheck.parse("claim guard\n" + text.replace("; ", "\n"))
+    claim = one_line(text)
     return certify(claim, read_point(claim, point), meter)
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.budget import Budget
@@ -17,12 +18,8 @@ from chungcheck.search.examiner import Examiner
 from chungcheck.search.search import Search
 
 
-def claim(text):
-    return chungcheck.parse("claim t\n" + text.replace("; ", "\n"))
-
-
 def check(text, points=100_000, **options):
-    return chungcheck.check(claim(text), points=points, **options)
+    return chungcheck.check(one_line(text), points=points, **options)
 
 
 LINEAR = "real q in (0, 1); real b > 0; integer K >= 1; sequence a >= 0; assume a[k+1] <= q*a[k] + b for k in 0..K-1"
@@ -132,14 +129,14 @@ def test_a_sound_claim_gets_no_warning():
 
 def test_evaluate_runs_the_recursion_at_the_chosen_precision():
     text = "integer K; sequence a; assume a[k+1] <= sqrt(2 + a[k]) for k in 0..K-1; show a[K] <= 2"
-    found = chungcheck.evaluate(claim(text), {"K": 5, "a[0]": 0}, digits=80)
+    found = chungcheck.evaluate(one_line(text), {"K": 5, "a[0]": 0}, digits=80)
     with mpmath.workdps(90):
         assert abs(found.sequences["a"][5] - 2 * mpmath.cos(mpmath.pi / 64)) < 1e-78
     assert found.ratio == pytest.approx(math.cos(math.pi / 64))
 
 
 def test_the_worst_case_takes_slack_where_the_step_falls():
-    bound = claim(f"{LOGISTIC}; show y[K] <= 1")
+    bound = one_line(f"{LOGISTIC}; show y[K] <= 1")
     assert chungcheck.evaluate(bound, {"K": 2}).ratio == pytest.approx(0.324)
     worst = chungcheck.evaluate(bound, {"K": 2}, worst_case=True)
     assert (worst.ratio, float(worst.point["y[1]"])) == pytest.approx((0.9, 0.5))
@@ -148,13 +145,13 @@ def test_the_worst_case_takes_slack_where_the_step_falls():
 @pytest.mark.parametrize(("x", "message"), [(2, "violated"), (-1, "not admitted")])
 def test_assert_holds_fails_with_the_reason(x, message):
     with pytest.raises(AssertionError, match=message):
-        chungcheck.assert_holds(claim("real x > 0; show x <= 1"), {"x": x})
+        chungcheck.assert_holds(one_line("real x > 0; show x <= 1"), {"x": x})
 
 
 @pytest.mark.parametrize("point", [{}, {"y": 1}, {"x": "one"}, {"x[0]": 1}])
 def test_a_bad_point_is_a_clear_error(point):
     with pytest.raises(chungcheck.ClaimError):
-        chungcheck.evaluate(claim("real x; show x <= 1"), point)
+        chungcheck.evaluate(one_line("real x; show x <= 1"), point)
 
 
 def test_an_equation_with_irrational_roots_is_not_called_vacuous():
@@ -186,7 +183,7 @@ def test_a_point_too_extreme_to_certify_leaves_no_claim_undecided(seed):
 
 def test_evaluating_a_run_past_the_limit_is_refused():
     with pytest.raises(chungcheck.ClaimError, match="too long"):
-        chungcheck.evaluate(claim("integer K >= 1; show k > 0 for k in 1..K"), {"K": 10**30})
+        chungcheck.evaluate(one_line("integer K >= 1; show k > 0 for k in 1..K"), {"K": 10**30})
 
 
 def test_a_counterexample_may_have_thousands_of_digits():
@@ -214,7 +211,7 @@ def test_an_equation_whose_loop_ends_at_a_later_element_is_refused():
 @pytest.mark.parametrize("budget", [{"seconds": 0}, {"seconds": math.nan}, {"points": 10.5}, {"seed": -1}])
 def test_a_bad_budget_is_a_claim_error(budget):
     with pytest.raises(chungcheck.ClaimError, match="seconds must be above 0"):
-        chungcheck.check(claim("show 1 > 0"), **budget)
+        chungcheck.check(one_line("show 1 > 0"), **budget)
 
 
 def test_each_comparison_gets_its_own_tightness():
@@ -234,7 +231,7 @@ CUBIC = "show sum(sum(sum(1/(i + j + l) for l in 1..n) for j in 1..n) for i in 1
 
 
 def test_a_band_is_narrowed_to_the_runs_that_nested_sums_allow():
-    search = Search(Examiner(plan_of(claim(f"integer n >= 1; {CUBIC}"))), Budget(points=1), 0)
+    search = Search(Examiner(plan_of(one_line(f"integer n >= 1; {CUBIC}"))), Budget(points=1), 0)
     search.run()
     below, band = search.bands[1:3]
     below.step()  # its best point is then tried at n = 512
@@ -266,7 +263,7 @@ def test_a_horizon_under_a_logarithm_goes_further_and_is_measured():
     [("log2(T)", True), ("2^ceil(log2(T))", False), ("1e6*log(T)", False), ("1e7 - T", False)],
 )
 def test_a_logarithm_alone_does_not_make_a_loop_short(end, short):
-    assert plan_of(claim(f"integer T >= 1; show sum(j for j in 0..{end}) >= 0")).has_short_loops is short
+    assert plan_of(one_line(f"integer T >= 1; show sum(j for j in 0..{end}) >= 0")).has_short_loops is short
 
 
 def test_a_search_line_takes_a_horizon_past_the_default():

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.language.printing import Printer
@@ -8,7 +9,7 @@ from chungcheck.language.reader import read, read_each, read_file
 
 
 def holds(text):
-    return chungcheck.evaluate(chungcheck.parse("claim t\n" + text.replace("; ", "\n")), {}).status
+    return chungcheck.evaluate(one_line(text), {}).status
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.language import limits
@@ -78,7 +79,7 @@ REFUSED = {
 def test_a_claim_past_a_limit(name):
     text, limit = REFUSED[name]
     with pytest.raises(chungcheck.ClaimError, match=limit):
-        chungcheck.check(chungcheck.parse("claim t\n" + text.replace("; ", "\n")), points=1)
+        chungcheck.check(one_line(text), points=1)
 
 
 def test_shared_lines_count_for_each_claim():

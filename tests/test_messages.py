@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck import refute
@@ -48,7 +49,7 @@ def test_a_value_is_not_rounded_onto_the_end_of_its_range(value, text):
 )
 def test_why_there_is_no_proof(text, remark, monkeypatch):
     monkeypatch.setattr(refute, "attempt", lambda *given, **named: Finding())
-    claim = chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
+    claim = one_line(text)
     assert chungcheck.check(claim, points=50, prove=True).remarks[-1] == remark
 
 

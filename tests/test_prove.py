@@ -10,6 +10,7 @@ import pytest
 import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.budget import Budget
@@ -22,10 +23,6 @@ from chungcheck.search.examiner import Examiner
 
 CORPUS = Path(__file__).parent / "corpus"
 AMPLE = 120  # seconds; what is expected to be proved takes about one
-
-
-def claim(text):
-    return chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
 
 
 def is_proved(claim, seconds):
@@ -51,7 +48,7 @@ def test_every_fact_holds_in_arb(name, data):
 def test_the_symmetries_of_the_cosine_hold_in_arb(y, turns):
     """Their premises are equations, which random points miss."""
     text = Path(induction.__file__).with_name("facts.claim").read_text().partition("claim cos-pair")[2]
-    fact = claim(text.replace("real x, y", f"real t; let x = t*pi; let y = {y}"))
+    fact = one_line(text.replace("real x, y", f"real t; let x = t*pi; let y = {y}"))
     assert certify(fact, {("t", None): turns}).status in (Status.HOLDS, Status.TIE)
 
 
@@ -81,8 +78,8 @@ GRONWALL += "; let P[n] = c*prod(1 + b[k] for k in 0..n-1); assume u[n] <= S[n] 
 
 def test_an_invariant_carries_an_induction_that_the_show_does_not():
     show = "; show u[n] <= P[n] for n in 0..N"
-    assert not is_proved(claim(GRONWALL + show), 3)
-    assert is_proved(claim(GRONWALL + "; invariant S[n] <= P[n] for n in 0..N" + show), AMPLE)
+    assert not is_proved(one_line(GRONWALL + show), 3)
+    assert is_proved(one_line(GRONWALL + "; invariant S[n] <= P[n] for n in 0..N" + show), AMPLE)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +109,7 @@ def test_an_invariant_carries_an_induction_that_the_show_does_not():
     ],
 )
 def test_false_or_undefined_claims_are_not_proved(text):
-    assert not is_proved(claim(text), 1)
+    assert not is_proved(one_line(text), 1)
 
 
 @pytest.mark.parametrize(
@@ -124,12 +121,12 @@ def test_false_claims_of_the_corpus_are_not_proved(id):
 
 def test_branch_and_bound_proves_a_bound_with_room_to_spare():
     text = "real x in [0, 3]; integer n in [1, 4]; assume x <= n; show sin(x)*exp(-x/n) <= {}"
-    assert boxes.argument(claim(text.format(0.7)), time.monotonic() + AMPLE)
-    assert not boxes.argument(claim(text.format(0.69)), time.monotonic() + AMPLE)  # the maximum is 0.6964
+    assert boxes.argument(one_line(text.format(0.7)), time.monotonic() + AMPLE)
+    assert not boxes.argument(one_line(text.format(0.69)), time.monotonic() + AMPLE)  # the maximum is 0.6964
 
 
 def test_the_solver_finds_a_needle():
-    needle = claim("real x, y; integer K >= 1; show sum(x for k in 1..K) != 7/13 or x*y != 5 or K = 1")
+    needle = one_line("real x, y; integer K >= 1; show sum(x for k in 1..K) != 7/13 or x*y != 5 or K = 1")
     examiner = Examiner(plan_of(needle))
     outcomes = map(examiner.examine, models.suspects(needle, time.monotonic() + AMPLE))
     point = next(outcome.point for outcome in outcomes if outcome.status is Status.VIOLATED)
@@ -174,7 +171,7 @@ def test_z3_leaves_ctrl_c_to_the_process(monkeypatch):
         set_option(solver, name, value)
 
     monkeypatch.setattr(z3.Solver, "set", recorded)
-    assert is_proved(claim("real x, y; show x^2 + y^2 + 1 > x*y"), AMPLE)
+    assert is_proved(one_line("real x, y; show x^2 + y^2 + 1 > x*y"), AMPLE)
     assert options["ctrl_c"] is False
 
 

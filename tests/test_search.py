@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.budget import Budget
@@ -101,15 +102,13 @@ def test_a_sharp_term_is_reported_as_sharp_at_moderate_values(seed):
         assert all(1e-12 < value < 1e12 for value in peak.point.values() if value)
 
 
-def lines(text):
-    return chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
-
-
 @pytest.mark.parametrize(
     "text",
     [
         "real x in [-2, 2]; show (-1)^(2*x) = 1",  # x = 1/2
         "real y >= 0; integer n > 0; show (n - pi)^y > 0",  # n = y = 1
+        "real d > 0; integer T >= 1; sequence a >= 0; let S[t] = d + sum(a[i] for i in 1..t)"
+        "; show sum(a[t]/S[t] for t in 1..T) < log(S[T]) - log(d)",  # d = 1, a = 0
         "real x > 0; real y; show x/2 != -0.5/y",  # x*y = -1
         "real y > 0; integer n >= 0; show sum(1 for i in n - y..0) > 0",  # n = 2, y = 1
         "let s[k] = 2; sequence a; sequence b > 0; assume a[k+1] = s[b[k]] for k in 0..2; show a[3] < 2",
@@ -117,19 +116,19 @@ def lines(text):
     ],
 )
 def test_a_fault_at_simple_values_is_found(text):
-    assert chungcheck.check(lines(text), points=20_000).verdict == "refuted"
+    assert chungcheck.check(one_line(text), points=20_000).verdict == "refuted"
 
 
 def test_a_lone_admitted_point_is_found():
     # Below 1, only 0 is as small as its own square.
     text = "real x < 0; integer K >= 1; nondecreasing sequence a in [0, exp(x)]"
-    claim = lines(f"{text}; assume a[k+1] <= a[k]^2 for k in 0..K; show a[K] > 0")
+    claim = one_line(f"{text}; assume a[k+1] <= a[k]^2 for k in 0..K; show a[K] > 0")
     assert chungcheck.check(claim, points=20_000).counterexample["a[0]"] == 0
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_guesses_keep_to_a_pin(seed):
-    claim = lines("real x, y; assume x^3 + x*y^2 + y^3 != 0; show x != 1")
+    claim = one_line("real x, y; assume x^3 + x*y^2 + y^3 != 0; show x != 1")
     assert chungcheck.check(claim, points=20_000, pin={"x": 0}, seed=seed).verdict == "survived"
 
 
@@ -150,11 +149,11 @@ def test_guesses_keep_to_a_pin(seed):
     ],
 )
 def test_the_screen_is_left_out_only_where_it_would_sweep_what_is_not_read(text, sparse):
-    assert plan_of(lines(text)).is_sparse is sparse
+    assert plan_of(one_line(text)).is_sparse is sparse
 
 
 def test_a_far_element_is_refuted_at_the_least_horizon():
-    claim = lines(
+    claim = one_line(
         "integer K >= 1; sequence a >= 1; sequence b < 0; show 1/3 - a[k] >= b[k + 1e6] for k in 0..K-1"
     )
     found = chungcheck.check(claim, points=20_000).counterexample
@@ -167,13 +166,13 @@ STEPS = "real c in (0, 1); sequence a > 0; assume a[k+1] <= c*a[k] for k in 0..K
 
 def test_a_run_that_the_time_cannot_pay_for_is_not_called_vacuous():
     budget = Budget(seconds=1e-3, overtime=1e-3)
-    result = check_claim(lines(f"integer K >= 10^6; {STEPS}"), budget)
+    result = check_claim(one_line(f"integer K >= 10^6; {STEPS}"), budget)
     assert (result.verdict, result.points) == ("undecided", 0)
     assert "The time ran out" in result.remarks[0]
 
 
 def test_a_run_that_is_too_long_to_certify_is_not_searched():
-    result = chungcheck.check(lines(f"integer K >= 10^7; {STEPS}"))
+    result = chungcheck.check(one_line(f"integer K >= 10^7; {STEPS}"))
     assert (result.verdict, result.points) == ("undecided", 0)
     assert "too long to certify" in result.remarks[0]
 
@@ -181,5 +180,33 @@ def test_a_run_that_is_too_long_to_certify_is_not_searched():
 @pytest.mark.parametrize(("written", "end"), [("10^3", 1000), ("10^4", 10_000), ("7^3", 343), ("5^3", 125)])
 def test_both_ends_of_a_horizon_are_tried_however_they_are_written(written, end):
     for bounds, show in [(f"in [1, {written}]", f"<= {end - 0.5}"), (f">= {written}", f">= {end + 0.5}")]:
-        claim = lines(f"integer K {bounds}; show sum(1 for k in 1..K) {show}")
+        claim = one_line(f"integer K {bounds}; show sum(1 for k in 1..K) {show}")
         assert chungcheck.check(claim, points=100_000).counterexample == {"K": end}
+
+
+@pytest.mark.parametrize(
+    ("steps", "largest"),
+    [
+        ("assume a[k+1] <= a[k] + b[k]*b[3] for k in 0..5", 1 + 6 * 4),
+        ("assume a[k+1] <= a[k] + b[k] for k in 0..1; assume a[k+1] <= a[k] + a[1] for k in 2..5", 5 + 4 * 3),
+        ("assume a[k+1] <= a[k] + b[k] for k in 0..5; assume b[k] <= a[1]/3 for k in 2..5", 5 + 4 * 1),
+    ],
+)
+def test_a_recursion_may_read_a_fixed_element(steps, largest):
+    claim = one_line(f"sequence a >= 0; sequence b in [0, 2]; assume a[0] = 1; {steps}; show a[6] <= 100")
+    assert chungcheck.check(claim, points=20_000).tightness == pytest.approx(largest / 100)
+
+
+@pytest.mark.parametrize("start", ["2^39", "2^40", "2^63", "9^999"])
+def test_a_loop_may_start_beyond_every_run(start):
+    text = (
+        f"real y in [0, 1]; sequence a, b > 0; assume a[k+1] < a[k]*b[k] for k in {start}..y; show a[0] < 2"
+    )
+    assert chungcheck.check(one_line(text), points=2000).verdict == "refuted"
+
+
+def test_a_claim_with_an_admitted_point_is_not_vacuous_though_no_show_can_be_decided():
+    result = chungcheck.check(
+        one_line("real x; assume x^2 <= 0; show exp(1/sin(1e-400)) mod 2 > x"), points=2000
+    )
+    assert (result.verdict, result.obstacle.point) == ("undecided", {("x", None): 0})

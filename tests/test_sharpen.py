@@ -4,6 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck import catalogue
@@ -22,10 +23,6 @@ from chungcheck.sharpen.probing import probe
 BUDGET = Budget(points=30_000)
 
 
-def claim(text):
-    return chungcheck.parse("claim c\n" + text.replace("; ", "\n"))
-
-
 def test_the_constant_of_lemma_c1_is_2():
     text = Printer(catalogue.claim("lemma-c.1")).text().replace("<= 2*ζ", "<= 3*ζ")
     [found] = sharpen(chungcheck.parse(text), Budget(points=100_000), ["3"]).constants
@@ -42,24 +39,24 @@ def test_an_irrational_constant_is_found_to_nine_digits():
 
 
 def test_a_let_is_sharpened_to_a_small_fraction():
-    [found] = sharpen(claim("real x in [0, 1]; let C = 1; show x^2*(1 - x) <= C"), BUDGET, ["C"]).constants
+    [found] = sharpen(one_line("real x in [0, 1]; let C = 1; show x^2*(1 - x) <= C"), BUDGET, ["C"]).constants
     assert found.best == Fraction(4, 27)
 
 
 def test_the_middle_of_a_chain_is_one_number():
-    [found] = sharpen(claim("real x in [0, 1]; show x <= 1.5 <= 4"), BUDGET, ["1.5"]).constants
+    [found] = sharpen(one_line("real x in [0, 1]; show x <= 1.5 <= 4"), BUDGET, ["1.5"]).constants
     assert found.best == 1
 
 
 def test_each_hypothesis_is_needed_or_not():
-    found = sharpen(claim("real x in [0, 5]; real y > 0; assume x <= 1; show x^2 <= x + y"), BUDGET)
+    found = sharpen(one_line("real x in [0, 5]; real y > 0; assume x <= 1; show x^2 <= x + y"), BUDGET)
     needs = {row["hypothesis"]: row["without"] for row in sharpening_json(found)["hypotheses"]}
     assert needs == {"x >= 0": "refuted", "x <= 5": "survived", "y > 0": "refuted", "x <= 1": "refuted"}
     assert describe_sharpening(found).count("not needed as far as searched") == 1
 
 
 def test_a_refuted_claim_is_repaired_by_a_constant_or_a_range():
-    found = sharpen(claim("integer K in [1, 8]; show sum(k for k in 1..K) <= 3*K"), BUDGET)
+    found = sharpen(one_line("integer K in [1, 8]; show sum(k for k in 1..K) <= 3*K"), BUDGET)
     assert [constant.best for constant in found.constants] == [Fraction(9, 2), Fraction(3, 2)]
     assert [(narrower.dial.name, narrower.best) for narrower in found.ranges] == [("K <=", 5)]
 
@@ -67,12 +64,14 @@ def test_a_refuted_claim_is_repaired_by_a_constant_or_a_range():
 @pytest.mark.parametrize(("name", "message"), [("2", "2@2 is"), ("7", "0 times"), ("D", "no `let D`")])
 def test_a_constant_must_be_named_unambiguously(name, message):
     with pytest.raises(chungcheck.ClaimError, match=message):
-        sharpen(claim("real x; show 2*x <= 1 + x^2"), BUDGET, [name])
+        sharpen(one_line("real x; show 2*x <= 1 + x^2"), BUDGET, [name])
 
 
 def test_a_leading_constant_is_found_inside_a_let_that_no_hypothesis_uses():
     text = "real x in [0, 1]; let top = 2*x; let bound = 5*x; assume x <= top; show 3*x <= bound + top"
-    assert [(found.dial.stated, found.best) for found in sharpen(claim(text), BUDGET).constants] == [(5, 1)]
+    assert [(found.dial.stated, found.best) for found in sharpen(one_line(text), BUDGET).constants] == [
+        (5, 1)
+    ]
 
 
 def test_points_that_do_not_divide_among_the_searches():
@@ -83,13 +82,13 @@ def test_points_that_do_not_divide_among_the_searches():
 
 def test_a_factor_of_zero_is_no_repair():
     """x^2 >= c*x fails at x = c/2 for each c > 0."""
-    found = sharpen(claim("real x in (0, 1); show x^2 >= 2*x"), Budget(points=3000))
+    found = sharpen(one_line("real x in (0, 1); show x^2 >= 2*x"), Budget(points=3000))
     assert found.constants == []
     assert "No positive factor" in describe_sharpening(found)
 
 
 def test_a_constant_term_may_be_repaired_to_zero():
-    found = sharpen(claim("real x in [0, 1]; show x >= 1"), Budget(points=3000))
+    found = sharpen(one_line("real x in [0, 1]; show x >= 1"), Budget(points=3000))
     assert [constant.best for constant in found.constants] == [0]
 
 
@@ -97,7 +96,7 @@ def test_long_runs_are_not_certified_beyond_the_budget(monkeypatch):
     """The range K >= 1,000,000 is among those tried, and one of its points has a million steps."""
     steps, spend = [], Meter.spend
     monkeypatch.setattr(Meter, "spend", lambda meter, count: steps.append(spend(meter, count) or count))
-    found = sharpen(claim("integer K >= 1; show sum(1/k for k in 1..K) <= 0"), Budget(points=1000))
+    found = sharpen(one_line("integer K >= 1; show sum(1/k for k in 1..K) <= 0"), Budget(points=1000))
     assert found.ranges == []
     assert sum(steps) < 10**6
 
@@ -125,19 +124,19 @@ def test_worker_processes_give_the_same_answers(tmp_path, capsys, options):
 
 def test_a_constant_below_the_line_is_a_leading_one():
     """x*(1 - x) is at most 1/4."""
-    [found] = sharpen(claim("real x in [0, 1]; real y > 0; show x*(1 - x)*y <= y/2"), BUDGET).constants
+    [found] = sharpen(one_line("real x in [0, 1]; real y > 0; show x*(1 - x)*y <= y/2"), BUDGET).constants
     assert (found.dial.stated, found.best, found.settled) == (2, 4, True)
 
 
 def test_a_bound_without_a_number_says_how_to_name_one():
     assert "`--constant`" in describe_sharpening(
-        sharpen(claim("real x; show x <= exp(x)"), Budget(points=1000))
+        sharpen(one_line("real x; show x <= exp(x)"), Budget(points=1000))
     )
 
 
 @pytest.mark.parametrize(("beyond", "settled"), [("0.999e-9", True), ("1e-5", False)])
 def test_a_value_far_from_its_counterexample_is_not_called_best(beyond, settled):
-    result = chungcheck.check(claim("real x in [0, 1]; show x <= 0.5"), points=1000)
+    result = chungcheck.check(one_line("real x in [0, 1]; show x <= 0.5"), points=1000)
     found = Boundary(
         named_dial(result.claim, "0.5"), Fraction("1e-9"), Fraction(beyond), result.simplest.outcome
     )
@@ -148,8 +147,8 @@ def test_a_value_far_from_its_counterexample_is_not_called_best(beyond, settled)
 def test_a_search_follows_the_counterexample_of_a_similar_claim():
     """The second claim fails only right beside the first one's counterexample, and no slope leads there."""
     text = "real x in [0, 1]; show (if abs(x - {}) < {} then 2 else 0) <= 1"
-    wide = probe(claim(text.format(0.3137, 1e-3)), Budget(points=300_000), 1e9)
-    narrow = claim(text.format(float(wide.outcome.point["x", None]), 1e-9))
+    wide = probe(one_line(text.format(0.3137, 1e-3)), Budget(points=300_000), 1e9)
+    narrow = one_line(text.format(float(wide.outcome.point["x", None]), 1e-9))
     unrelated = Find(certify(narrow, {("x", None): Fraction(0)}))
     assert probe(narrow, Budget(points=1000), 1e9, unrelated).outcome.status is Status.HOLDS
     led = probe(narrow, Budget(points=1000), 1e9, replace(unrelated, column=wide.column))
@@ -157,5 +156,5 @@ def test_a_search_follows_the_counterexample_of_a_similar_claim():
 
 
 def test_a_number_of_a_hypothesis_can_be_named():
-    [found] = sharpen(claim("real x; assume x >= 1.5; show x^2 >= 4"), BUDGET, ["1.5"]).constants
+    [found] = sharpen(one_line("real x; assume x >= 1.5; show x^2 >= 4"), BUDGET, ["1.5"]).constants
     assert found.best == 2

@@ -85,7 +85,7 @@ class Names:
         elif close := get_close_matches(name, [*known, *sorted(RESERVED)], 1, 0.7):
             hint = f"did you mean `{close[0]}`?"
         elif called:
-            functions = ", ".join(sorted(RESERVED - {"pi", "π"}))
+            functions = ", ".join(sorted(RESERVED - {"pi", "π"} | {"ln", "log2"}))
             hint = f"define it above this line, as in `let {name}(t) = ...`; built in are {functions}"
         elif indexed and indexed[2]:
             hint = f"for an element, declare `sequence {indexed[1]}` and write `{indexed[1]}[{indexed[2]}]`"

@@ -20,6 +20,7 @@ from chungcheck.language.tree import (
     element,
     fold,
     lift,
+    local,
     rewrite,
     var,
     walk,
@@ -100,9 +101,9 @@ class Points:
         return _Limit(bound.op, value(bound.value), applies & guard, bool(rule and rule.leads), natural)
 
     def _in_sweep(self, node: Node, rule: Rule) -> Node:
-        """A recursion that reads its own a[1] cannot wait for the sweep to end."""
-        if node.op == "element" and node.args[0].op == "num" and node not in self.streams.heads:
-            return node.over(apply("add", node.args[0], apply("mul", 0, Node("local", name=rule.loop.index))))
+        """A recursion that reads its own a[1] cannot wait for the sweep to end. So the index has to seem to move."""
+        if node.op == "element" and (index := node.args[0]).op == "num" and node not in self.streams.heads:
+            return node.over(apply("max", index, apply("min", index, local(rule.loop.index))))
         return node
 
     def _counter(self, rule: Rule) -> Node:

@@ -134,7 +134,8 @@ class _Sweep:
             return self._work_out(node.op, *map(self._slot, node.args))
         index, cube = node.args[0], self._program.cube
         for name in index.free:
-            if (shift := offset(index, local(name))) is not None and abs(shift) < FAR:
+            if (shift := offset(index, local(name))) is not None:
+                shift = int(min(max(shift, -FAR), FAR))  # no run gets there, and a field has 64 bits
                 if node.op == "table":
                     row = cube.rows + int(node.value)
                     return self._work_out("table", self._counters[name], row, shift, cube.tables)
@@ -155,5 +156,5 @@ class _Sweep:
             )
             self._add("copy", total, self._work_out("if", inside, new, total))
 
-        self._loop(node.name, first, last, 6 + _weight(body), step)
+        self._loop(node.name, first, last, 10 + _weight(body), step)
         return total

@@ -56,6 +56,10 @@ class Screen:
             *scores.probes.values(),
             *(node for sides in scores.sides for node in sides),
         ]
+        self._chosen = {
+            name: slack for name, slack in self.points.slack.items() if streams.all[slack].formula is not ZERO
+        }
+        self.passes_for_wishes = 1 + 2 * len(self._chosen)
         self.kernel = Kernel(self.cube, streams, [*outputs, *(gauge.value for gauge in scores.gauges)])
 
     def blank(self, count: int, table_length: int, **settings: float) -> Array:
@@ -92,11 +96,8 @@ class Screen:
         reach = batch[self.reach][0]
         last = int(reach) if reach <= column[Setting.LIMIT] else -1
         sequences = {}
-        for name, slack in self.points.slack.items():
-            if last >= 0 and self.points.streams.all[slack].formula is not ZERO:
-                chosen = self.kernel.trace(column, 16 * FUEL, slack, last) > 0
-                if chosen.any():
-                    sequences[name] = np.where(
-                        chosen, self.kernel.trace(column, 16 * FUEL, name, last), np.nan
-                    )
+        for name, slack in self._chosen.items() if last >= 0 else ():
+            chosen = self.kernel.trace(column, 16 * FUEL, slack, last) > 0
+            if chosen.any():
+                sequences[name] = np.where(chosen, self.kernel.trace(column, 16 * FUEL, name, last), np.nan)
         return Wishes(values, sequences)

@@ -14,8 +14,10 @@ from chungcheck.search.examiner import Examiner
 
 _WORK = 6e6
 _NEAR, _FAR = 4, 900  # decimal exponents
-_SIMPLE = [Fraction(n) for n in (1, 1, 1, 0, 0, 2, 2, 3, 4, -1, -1, -2)]
+_SIMPLEST = [Fraction(n) for n in (1, 1, 1, 0, 0)]  # only here are logarithms and powers surely exact
+_SIMPLE = _SIMPLEST + [Fraction(n) for n in (2, 2, 3, 4, -1, -1, -2)]
 _SIMPLE += [Fraction(text) for text in ("1/2", "1/2", "-1/2", "3/2", "1/3", "1/4")]
+_PLAIN = 0.15  # the share of guesses that keep to the simplest values
 _MOST_VALUES = 16  # of a guess without the plan
 _SLACK = 0.2  # the share of guesses in which an element need not follow its recursion
 
@@ -62,26 +64,26 @@ def at_simple_values(examiner: Examiner, seed: int, work: float) -> Outcome | No
     rng, plan, allowance = random.Random(seed), examiner.plan, examiner.work + work
 
     def choose(key: Key, room: Callable[[], Room], led: bool) -> Wish | None:
-        return None if led and (tight or rng.random() < 0.5) else _simple(plan, key, room(), rng)
+        return None if led and (tight or rng.random() < 0.5) else _simple(plan, key, room(), rng, values)
 
     while examiner.work < allowance and examiner.estimate(plan.least_horizon + 1) < _WORK:
-        tight = rng.random() > _SLACK
+        tight, values = rng.random() > _SLACK, _SIMPLEST if rng.random() < _PLAIN else _SIMPLE
         outcome: Outcome | None = examiner.examine({}, _WORK, choose)
         if outcome and not outcome.admitted and not plan.boxes:  # only the plan keeps to pins and boxes
-            outcome = _unplanned(examiner, rng)
+            outcome = _unplanned(examiner, rng, values)
         if outcome and outcome.status is Status.VIOLATED:
             return outcome
     return None
 
 
-def _simple(plan: Plan, key: Key, room: Room, rng: random.Random) -> Wish:
+def _simple(plan: Plan, key: Key, room: Room, rng: random.Random, values: list[Fraction]) -> Wish:
     if key[0] in plan.horizons:
         return (room.low or 0) + Fraction(rng.choice([0, 0, 0, 1, 1, 2, 3]))
-    fitting = [value for value in _SIMPLE if value in room]
+    fitting = [value for value in values if value in room]
     return rng.choice(fitting) if fitting else _at(room, abs(rng.choice(_SIMPLE)) or Fraction(1), 1)
 
 
-def _unplanned(examiner: Examiner, rng: random.Random) -> Outcome | None:
+def _unplanned(examiner: Examiner, rng: random.Random, values: list[Fraction]) -> Outcome | None:
     """Gives the certifier each value that it misses. That meets equations which the plan cannot put in order."""
     plan, point = examiner.plan, dict[Key, Fraction]()
     outcome, meter = None, examiner.meter(_WORK)
@@ -92,6 +94,6 @@ def _unplanned(examiner: Examiner, rng: random.Random) -> Outcome | None:
             key = missing.args[0]
             ends = (Fraction(end) if math.isfinite(end) else None for end in plan.signs.declared(key[0]))
             room = Room(next(ends), next(ends), integer=plan.claim.unknowns[key[0]].integer)
-            point[key] = room.nearest(_simple(plan, key, room, rng)) or Fraction(0)
+            point[key] = room.nearest(_simple(plan, key, room, rng, values)) or Fraction(0)
     examiner.count(outcome, meter)
     return outcome

@@ -31,9 +31,7 @@ class Records:
         self.screen = screen
         self.compared = 0  # admitted points at which doubles gave both sides a value
         self.admitted = 0
-        self.longest = (
-            self.longest_admitted
-        ) = -np.inf  # the horizon of such a point, and of any that is admitted
+        self.longest = self.longest_admitted = -np.inf  # the largest horizon among each of the two
         self.best: dict[tuple[int, tuple[int, int]], Record] = {}  # for each gauge and band
         self.nearest: list[tuple[float, Array]] = []  # admitted points, or those that came closest to it
         self.applied: set[int] = set()  # the links of shows that had an instance to compare

@@ -19,7 +19,7 @@ from chungcheck.search.suspects import Find, Suspects
 
 _CORNERS = 2  # they find three faults in ten; a third would cost the others as much as it saves
 _FIRST_ROUND, _DRAWS = 1e8, 0.03  # after so much work, this share of it goes to exact draws
-_GUESSING = 4e7
+_GUESSING, _GUESSING_A_SECOND, _GUESSING_A_POINT = 4e7, 3e8, 2e3  # the most work, in all and for the budget
 _POINT = 50_000  # without a screen, so much work counts as one of the budget's points
 
 
@@ -65,7 +65,9 @@ class Search:
 
     def _last_guesses(self) -> Find | None:
         """However short the search, it does not end without the points that a person would try."""
-        work = min(_GUESSING, 3e8 * self.budget.seconds, 2e3 * self.budget.points)
+        work = min(
+            _GUESSING, _GUESSING_A_SECOND * self.budget.seconds, _GUESSING_A_POINT * self.budget.points
+        )
         in_vain = not (self.examiner.sample or (self.records and self.records.compared))
         work = min(work * (10 if in_vain else 1), self._affordable())
         outcome = at_simple_values(self.examiner, self.budget.seed, work)

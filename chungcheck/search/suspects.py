@@ -112,17 +112,17 @@ class Suspects:
         advance = min(1.5 * work - 2 * _GRACE, 4 * _GRACE)
         share = _CLOSE_CALLS * (band.work / 2 if band.below else work / 2 + advance)
         allowed = share - self.spent[band, "close"]
-        if allowed < examiner.estimate(band.longest / 8):
+        if allowed < max(examiner.estimate(band.longest / 8), screen.passes_for_wishes * band.block_work):
             return None
         kinds = [np.flatnonzero(batch[node] > 0) for node in (screen.close, screen.undefined)]
         if any("=" not in link.op or link.op == "!=" for link in screen.plan.shows):  # a tie would break it
             nearness = np.where(batch[screen.undefined] == 0, batch[screen.scores.nearness], -np.inf)
-            kinds.append(np.array([np.argmax(nearness)]))
+            kinds.append(np.flatnonzero(nearness == nearness.max(initial=-1e300))[:1])
         if not (kinds := [kind for kind in kinds if len(kind)]):
             return None
         column = batch.inputs[:, self.rng.choice(kinds[self.rng.integers(len(kinds))])].copy()
         wishes: Mapping[Key, Fraction] = screen.wishes(column)
-        before = examiner.work
+        before = examiner.work - screen.passes_for_wishes * band.block_work
         if self.rng.random() < 0.5 and len(wishes) < _ROUNDED:  # a tie is usually at round numbers
             digits = int(self.rng.integers(1, 6))
             wishes = {key: snapped(value, digits) if value % 1 else value for key, value in wishes.items()}
