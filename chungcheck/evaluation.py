@@ -15,9 +15,8 @@ from chungcheck.numerics.evaluator import OutOfSteps
 from chungcheck.numerics.measure import Measure, Reading
 from chungcheck.numerics.run import Missing, Point
 
-_LONGEST_LISTED = (
-    20_000  # a longer linear run is taken by matrix powers, and lists only the elements that are read
-)
+# A longer linear run is taken by matrix powers, and lists only the elements that are read.
+_LONGEST_LISTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -45,19 +44,21 @@ class Evaluation:
 
 
 def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Evaluation:
-    """The numbers are mpmath's. Unless mpmath finds that all is well, the status is the certifier's."""
+    """The numbers are mpmath's. So is the status, if the certifier cannot tell and all holds by a clear margin."""
     try:
         if worst and certify(claim, point).admitted:
             point = worst_case.worst_case(claim, point, bits)
         measure = Measure(claim, point, bits, _LONGEST_LISTED)
-        outcome = Judge(measure.run).outcome()
-        if outcome.status is not Status.HOLDS:
-            outcome = certify(claim, point)
+        rough, outcome = Judge(measure.run).outcome(), certify(claim, point)
+        may_hold = rough.status is Status.HOLDS and outcome.status is Status.UNDECIDED
         readings = [
-            reading for link in measure.links if outcome.admitted for reading in measure.readings(link)
+            reading
+            for link in measure.links
+            if outcome.admitted or may_hold
+            for reading in measure.readings(link)
         ]
-        if outcome.status is Status.HOLDS and any(abs(r.margin) < 2.0 ** (-bits / 2) for r in readings):
-            outcome = certify(claim, point)
+        if may_hold and all(abs(reading.margin) >= 2.0 ** (-bits / 2) for reading in readings):
+            outcome = rough
     except Missing as missing:
         raise ClaimError(str(missing)) from None
     except OutOfSteps:

@@ -275,3 +275,15 @@ def test_a_search_line_takes_a_horizon_past_the_default():
 def test_a_survivor_says_where_doubles_overflowed():
     [remark] = check("integer K >= 1; show prod(2 for k in 1..K) <= 3^K", 300_000).remarks
     assert 600 < int(re.search(r"K above (\d+)", remark)[1]) <= 646  # 3^647 overflows
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("assume exp(1e-99) <= 1; show 0 < 1", "not admitted"),
+        ("show (exp(1e-99) - 1)*1e99 <= 1/2", "violated"),  # with 50 digits, the left side is 0
+        ("show floor(log(9)/log(3)) <= 5", "holds"),  # no ball decides this floor
+    ],
+)
+def test_too_few_digits_do_not_make_a_point_hold(text, status):
+    assert chungcheck.evaluate(one_line(text), {}).status == status
