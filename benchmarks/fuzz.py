@@ -24,6 +24,7 @@ from unittest.mock import patch
 
 import fuzz_oracle
 from fuzz_claims import damaged, generated
+from fuzz_commands import through_commands
 from fuzz_edits import edited
 
 from chungcheck import check, evaluate, parse, refute
@@ -39,7 +40,8 @@ from chungcheck.prove.strategy import investigate
 from chungcheck.report.terminal import describe
 from chungcheck.search.suspects import Suspects
 
-KINDS = ["reader", "claim", "law", "induction", "optimizer", "edit"]
+CLAIMS = ["claim", "law", "induction", "optimizer", "edit"]
+KINDS = ["reader", *CLAIMS, "commands"]
 SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
 # In CPU time, so that a busy machine raises no alarm. Certifying and shrinking have budgets of their own.
 READING_SECONDS, OVERRUN_SECONDS, CERTIFYING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
@@ -122,6 +124,14 @@ def whole_path(text, folder):
     return f"{result.verdict}{opinion}" + ", over a second late with certifying" * slow
 
 
+def other_commands(text, folder):
+    watch(20 * HANG_SECONDS)  # `sharpen` and `report` search many times
+    try:
+        return through_commands(parse(text), SEARCH_SECONDS)
+    except ClaimError:
+        return "refused"
+
+
 def second_opinion(result):
     text = Printer(result.claim).text()
     # Written out, a large `run` is past the limits on what may be typed.
@@ -201,11 +211,12 @@ def outcome(kind, seed, out):
     if kind == "reader":
         text, folder = damaged(random)
     else:
-        text, folder = edited(random) if kind == "edit" else generated(random, kind), Path()
+        source = random.choice(CLAIMS) if kind == "commands" else kind
+        text, folder = edited(random) if source == "edit" else generated(random, source), Path()
     ours, theirs = context.Pipe()
     log_path = out / f"{kind}-{seed}.log"
     with log_path.open("w") as log:
-        task = read_only if kind == "reader" else whole_path
+        task = {"reader": read_only, "commands": other_commands}.get(kind, whole_path)
         child = context.Process(target=in_child, args=(task, text, folder, theirs, log))
         child.start()
         child.join()

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from chungcheck.language.claim import Claim, Loop, Statement, Unknown
+from chungcheck.language.claim import Claim, Loop, Range, Statement, Unknown
 from chungcheck.language.printing import Printer
 from chungcheck.language.reader import read
 from chungcheck.language.tree import (
@@ -110,12 +110,16 @@ class Editor:
             if chance < 0.1:
                 place = self.pick([place for place, item in enumerate(body) if isinstance(item, Unknown)])
                 body[place] = self.declaration(body[place])
-            elif chance < 0.25:
+            elif chance < 0.15 and body[place].keyword == "assume":
+                del body[place]
+            elif chance < 0.3:
                 copy = replace(self.statement(body[place]), keyword="assume", label="")
                 body.insert(self.pick(lines), copy)
             else:
                 body[place] = self.statement(body[place])
-        return Claim("fuzzed", tuple(body))
+        low, high = map(lift, sorted(self.random.choices([0, 0.5, 1, 2, 30, 1000], k=2)))
+        box = (self.pick([*self.claim.unknowns]), Range(low, high, False, False))
+        return Claim("fuzzed", tuple(body), search=(box,) * (self.random.random() < 0.1))
 
 
 def edited(random: Random) -> str:

@@ -27,9 +27,13 @@ _LATER_STARTS = (0, 50, 300, 1500)
 # After a dead end, such as a step that overshoots 0, the same draw is tried with smaller elements.
 _REPAIRS = (Fraction(1), Fraction(1, 10**6), Fraction(0))
 _ELEMENT_DRAWS = 24  # a longer free sequence repeats its draws, to stay within Hypothesis's buffer
-_STEPS = 200_000
 _EDGES = (None, None, None, None, None, None, LOWEST, HIGHEST)
 _SCALES = tuple(Fraction(10) ** power for power in (0, 0, 0, 0, -1, -1, 1, -2, 2, -3, 3, -6))
+
+
+def _steps(horizon: int) -> int:
+    """The most that one point may take."""
+    return 200_000 + 100 * horizon
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ class _Recipe:
     def admitted(self, meter: Meter | None = None) -> Outcome | None:
         plan = self.plan
         for scale in _REPAIRS if plan.sequences else _REPAIRS[:1]:
-            steps = meter or Meter(_STEPS + 100 * self.longest)
+            steps = meter or Meter(_steps(self.longest))
             with suppress(DeadEnd, Missing):
                 outcome = certify(plan.claim, build(plan, partial(self.choose, scale), steps), steps)
                 kept = all(outcome.point.get(key, value) == value for key, value in self.fixed.items())
@@ -155,7 +159,8 @@ def _scouted(
         # The same positions at each length, so that only the length can make the difference.
         positions = (partial(_scattered, Random(seed)) for seed in range(count))
         recipes = (_Recipe(plan, lengths, dict(fixed), lambda: longest, position) for position in positions)
-        if found := list(islice(filter(None, map(_Recipe.admitted, recipes)), _RESERVE)):
+        meter = Meter(2 * _steps(lengths[-1]))  # shared, since each may end in a dead end after a long run
+        if found := list(islice(filter(None, (recipe.admitted(meter) for recipe in recipes)), _RESERVE)):
             return lengths, found
     return range(longest + 1), []
 

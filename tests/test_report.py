@@ -166,6 +166,13 @@ def test_the_page_sorts_and_requests_nothing(out):
     assert not complaints
 
 
+def test_the_paragraph_merges_equal_elements(tmp_path):
+    caps = "assume 2*a[k] <= (if k < 2 then 2 else 4) for k in 0..9"
+    report(tmp_path, f"claim c\nsequence a\n{caps}\nshow sum(a[k] for k in 0..9) < 18")
+    paragraph = " ".join(read(tmp_path / "out/counterexamples/c.tex").split())
+    assert "$a_{0} = 1$, $a_{1} = 1$, $a_{2} = 2$ and the same up to $a_{9} = 2$." in paragraph
+
+
 def test_a_new_report_replaces_its_own_files_and_no_others(tmp_path, capsys):
     report(tmp_path, f"claim a\n{FALSE}")
     (tmp_path / "out/counterexamples/mine.tex").write_text("mine")

@@ -10,7 +10,7 @@ from chungcheck.report.markup import latex_text
 from chungcheck.report.notation import Latex
 from chungcheck.report.rendering import render
 from chungcheck.report.typeset import Typesetter
-from chungcheck.report.words import sides_text
+from chungcheck.report.words import equal_runs, sides_text
 from chungcheck.result import Violation
 
 _LISTED = 40  # elements of one sequence
@@ -43,12 +43,16 @@ def _values(setter: Typesetter, found: Violation) -> Iterator[str]:
     point, names = found.outcome.point, [*setter.claim.unknowns]
     keys = sorted(point, key=lambda key: (key[1] is not None, names.index(key[0]), key[1] or 0))
     for name, group in groupby(keys, key=lambda key: key[0]):
-        values = [setter.value(key, number_text(point[key])) for key in group]
-        indices = [index or 0 for other, index in keys if other == name]
-        unbroken = indices[-1] - indices[0] + 1 == len(indices) > 3
-        if unbroken and len({point[name, index] for index in indices}) == 1:
-            values = [f"{values[0]} and the same up to {values[-1]}"]
-        elif len(values) > _LISTED:
-            values[5:-1] = [latex_text(f"… (the script lists all {len(values):,} values of {name}) …")]
+        texts, values = {key[1]: number_text(point[key]) for key in group}, []
+        for first, last, text in equal_runs((index or 0, text) for index, text in texts.items()):
+            indices = [None] if None in texts else range(first, last + 1)
+            if len(indices) > 3:
+                values.append(
+                    " and the same up to ".join(setter.value((name, i), text) for i in (first, last))
+                )
+            else:
+                values += [setter.value((name, index), text) for index in indices]
+        if len(values) > _LISTED:
+            values[5:-1] = [latex_text(f"… (the script lists all {len(texts):,} values of {name}) …")]
         yield from values
     yield from map(setter.formula, found.starts)

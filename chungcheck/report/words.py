@@ -1,7 +1,7 @@
 """Numbers and points in a few characters, for every kind of report."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import groupby
 
@@ -89,11 +89,19 @@ def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) 
 def _merged(name: str, elements: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """With `a[1..75]` for neighbours that are equal."""
     indexed = [(int(key[len(name) + 1 : -1]), value) for key, value in elements]
-    merged = []
-    for (_, value), group in groupby(enumerate(indexed), key=lambda item: (item[1][0] - item[0], item[1][1])):
-        first, *rest = (index for _, (index, _) in group)
-        merged.append((f"{name}[{first}..{rest[-1]}]" if rest else f"{name}[{first}]", value))
-    return merged
+    return [
+        (f"{name}[{first}..{last}]" if last > first else f"{name}[{first}]", value)
+        for first, last, value in equal_runs(indexed)
+    ]
+
+
+def equal_runs(elements: Iterable[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
+    """The first index, the last index and the value of each stretch of neighbours that are equal."""
+    for (_, value), group in groupby(
+        enumerate(elements), key=lambda item: (item[1][0] - item[0], item[1][1])
+    ):
+        indices = [index for _, (index, _) in group]
+        yield indices[0], indices[-1], value
 
 
 def estimate_text(estimate: Estimate) -> str:
