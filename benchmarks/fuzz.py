@@ -45,6 +45,7 @@ KINDS = ["reader", *CLAIMS, "commands"]
 SEARCH_SECONDS, PROOF_SECONDS = 0.1, 0.4
 # In CPU time, so that a busy machine raises no alarm. Certifying and shrinking have budgets of their own.
 READING_SECONDS, OVERRUN_SECONDS, CERTIFYING_SECONDS, HANG_SECONDS = 2, 1, 4, 6
+STEP_SECONDS = 60e-6  # the manual allows a minute for a counterexample of a million steps
 MEGABYTES = 500
 GUESSES, THOROUGH_POINTS = 40, 20_000
 CERTIFYING = [
@@ -118,7 +119,8 @@ def whole_path(text, folder):
             check_thoroughness(claim)
     if spent - sum(certifying) > SEARCH_SECONDS + OVERRUN_SECONDS:
         raise Fault(f"the search overran, {result.verdict}")
-    if sum(certifying) > CERTIFYING_SECONDS:
+    steps = result.simplest.outcome.point.get((result.horizon, None), 0) if result.simplest else 0
+    if sum(certifying) > CERTIFYING_SECONDS + STEP_SECONDS * steps:
         raise Fault(f"slow certifying, {result.verdict}")
     slow = spent > SEARCH_SECONDS + OVERRUN_SECONDS
     return f"{result.verdict}{opinion}" + ", over a second late with certifying" * slow

@@ -101,8 +101,7 @@ def _searched(result: Result, search: Search, started: float) -> Result:
         result.remarks.append(
             "Its elements do not suit a sweep in doubles, so only a few exact points were tried."
         )
-    undecided = search.suspects.undecided or (None if examiner.sample else examiner.undecided)
-    if obstacle := examiner.undefined or undecided:
+    if obstacle := examiner.undefined or search.suspects.undecided:
         return replace(result, obstacle=shrink(examiner, obstacle, _SHRINKING))
     if not examiner.sample:
         return _without_a_point(result, search)
@@ -126,6 +125,8 @@ def _without_a_point(result: Result, search: Search) -> Result:
     examiner, in_floats = search.examiner, bool(search.records and search.records.admitted)
     starved = search.records and not search.records.nearest
     unmet = sorted(examiner.refusals, key=lambda line: line.place.line if line.place else 0)
+    if (unsure := examiner.undecided) and (unsure.admitted or not unmet):
+        return replace(result, points=0, obstacle=shrink(examiner, unsure, _SHRINKING))
     if in_floats and any(link.op == "=" and link.statement in unmet for link in examiner.plan.assumed):
         remark = (
             "Floats meet its equations, but no fractions were found that do. Solve each for one variable or"

@@ -210,3 +210,8 @@ def test_a_claim_with_an_admitted_point_is_not_vacuous_though_no_show_can_be_dec
         one_line("real x; assume x^2 <= 0; show exp(1/sin(1e-400)) mod 2 > x"), points=2000
     )
     assert (result.verdict, result.obstacle.point) == ("undecided", {("x", None): 0})
+
+
+def test_an_assumption_that_always_ties_is_named():
+    result = chungcheck.check(one_line("real x > 1; assume exp(log(x)) <= x; show x < 0"), points=2000)
+    assert (result.verdict, result.obstacle.line.place.line) == ("undecided", 3)

@@ -61,7 +61,9 @@ class Examiner:
         self.sample: Outcome | None = None  # an admitted point at which the claim holds
         self.out_of_reach = False  # whether some point was too long or too large to be decided
         self.undefined: Outcome | None = None
-        self.undecided: Outcome | None = None  # admitted, but with a show that the certifier cannot settle
+        self.undecided: Outcome | None = (
+            None  # with a line that the certifier cannot settle; admitted, if any was
+        )
         self.refusals: dict[Statement | Unknown, None] = {}  # the lines that turned points away
         nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         loops = max(len(plan.signs.loops), 1)
@@ -137,5 +139,5 @@ class Examiner:
             self.sample = self.sample or outcome
         elif outcome and outcome.status is Status.UNDEFINED:
             self.undefined = self.undefined or outcome
-        elif outcome and outcome.status is Status.UNDECIDED and outcome.admitted:
-            self.undecided = self.undecided or outcome
+        elif outcome and outcome.status is Status.UNDECIDED and outcome.line:
+            self.undecided = max(self.undecided or outcome, outcome, key=lambda other: other.admitted)

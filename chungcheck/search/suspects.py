@@ -40,6 +40,7 @@ class Suspects:
         self.examiner, self.rng = examiner, rng
         self.undecided: Outcome | None = None
         self.extreme = 0  # how many were beyond the certifier's range
+        self._last: tuple[Mapping[Key, Fraction], Outcome] | None = None
         self.spent: Counter[tuple[Band, str]] = Counter()
 
     def broken(self, band: Band, batch: Batch) -> Find | None:
@@ -100,10 +101,20 @@ class Suspects:
         sizes = [abs(float(wish)) for key in screen.plan.scalars if (wish := wishes.get(key))]
         if estimate > _COSTLY and not all(1 / _UNDERFLOWING < size < _UNDERFLOWING for size in sizes):
             return None
-        outcome = self.examiner.examine(wishes, min(4 * estimate + _COSTLY, CERTIFYING))
+        outcome = self._once(wishes, min(4 * estimate + _COSTLY, CERTIFYING))
         if outcome.status is Status.UNDECIDED:
             outcome = self._second_look(screen, column, strength, outcome)
         return Find(outcome, column) if outcome.status is Status.VIOLATED else None
+
+    def _once(self, wishes: Mapping[Key, Fraction], work: float) -> Outcome:
+        """Taming takes different suspects to one point, whose certificate may take seconds."""
+        if self._last and len(wishes) == len(self._last[0]) < _ROUNDED and wishes == self._last[0]:
+            return self._last[1]
+        outcome = self.examiner.examine(wishes, work)
+        self._last = (
+            (wishes, outcome) if outcome.line else None
+        )  # one without a line may only have lacked work
+        return outcome
 
     def close_call(self, band: Band, batch: Batch, work: float) -> Find | None:
         """Certify a point at which doubles cannot tell, or have no value. `work` is that of all bands."""
@@ -142,7 +153,7 @@ class Suspects:
             self.undecided = self.undecided or outcome
             return outcome
         self.examiner.work += _GRACE
-        outcome = self.examiner.examine(screen.wishes(tamed(screen, column, strength, self.rng, _GRACE)))
+        outcome = self._once(screen.wishes(tamed(screen, column, strength, self.rng, _GRACE)), CERTIFYING)
         moderate = all(1 / _MODERATE <= abs(value) <= _MODERATE for value in outcome.point.values() if value)
         self.undecided = outcome if outcome.status is Status.UNDECIDED and moderate else None
         self.extreme += outcome.status is Status.UNDECIDED and not moderate
