@@ -215,3 +215,10 @@ def test_a_claim_with_an_admitted_point_is_not_vacuous_though_no_show_can_be_dec
 def test_an_assumption_that_always_ties_is_named():
     result = chungcheck.check(one_line("real x > 1; assume exp(log(x)) <= x; show x < 0"), points=2000)
     assert (result.verdict, result.obstacle.line.place.line) == ("undecided", 3)
+
+
+def test_two_opposite_inequalities_are_met_at_simple_values():
+    lines = "real d > 0; integer T >= 1; sequence a >= 0; let S[t] = d + sum(a[s] for s in 1..t)"
+    left, right = "sum(a[t]/(S[t] - max(a[T - i] for i in 0..T)) for t in 1..T)", "log(S[T]) - log(d)"
+    claim = one_line(f"{lines}; assume {left} <= {right}; assume {right} <= {left}; show d > 0")
+    assert chungcheck.check(claim, points=20_000).verdict == "survived"  # d = 1, a = 0

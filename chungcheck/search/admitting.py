@@ -3,6 +3,7 @@
 from chungcheck.certify import Status
 from chungcheck.screen.scores import REFUSED
 from chungcheck.search.examiner import CERTIFYING
+from chungcheck.search.guesses import at_simple_values
 from chungcheck.search.search import Search
 from chungcheck.search.suspects import Find
 from chungcheck.search.taming import shortened
@@ -27,4 +28,8 @@ def find_admitted(search: Search) -> Find | None:
             )
             if outcome.status is Status.VIOLATED:
                 return Find(outcome)
+    # What doubles admitted may be an equation, as two opposite inequalities are. Simple values can meet one.
+    if records.compared and not examiner.sample:
+        guess = at_simple_values(examiner, search.budget.seed + 1, _WORK / 2)
+        return Find(guess) if guess else None
     return None
