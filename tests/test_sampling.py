@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.language.points import read_point
 from chungcheck.optimizers import Problem, Vector
+from chungcheck.sampling import doubt
 from chungcheck.sampling.confidence import clopper_pearson, hoeffding
 from chungcheck.sampling.experiment import Experiment
 from chungcheck.sampling.samples import Samples
@@ -137,3 +139,13 @@ def test_a_sample_that_is_cut_off_shows_nothing(clock, steps, remark):
     assert result.verdict == "undecided"
     assert remark in result.remarks[0]
     assert result.seconds <= 1.2
+
+
+def test_the_search_for_an_instance_keeps_to_the_time_that_is_left(clock, monkeypatch):
+    budgets, search = [], doubt.try_to_refute
+    monkeypatch.setattr(
+        doubt, "try_to_refute", lambda claim, budget: budgets.append(budget) or search(claim, budget)
+    )
+    run = "run sgd(step = 1/(k - k), steps = 2, expectation = sampled)"
+    chungcheck.check(one_line(f"problem quadratic; {run}; show y[2] <= r0"), seconds=1)
+    assert 0 < budgets[0].seconds + budgets[0].overtime <= 2  # the second that was given, and one more

@@ -222,3 +222,14 @@ def test_two_opposite_inequalities_are_met_at_simple_values():
     left, right = "sum(a[t]/(S[t] - max(a[T - i] for i in 0..T)) for t in 1..T)", "log(S[T]) - log(d)"
     claim = one_line(f"{lines}; assume {left} <= {right}; assume {right} <= {left}; show d > 0")
     assert chungcheck.check(claim, points=20_000).verdict == "survived"  # d = 1, a = 0
+
+
+def test_the_work_of_certifying_counts_a_repeated_part_each_time():
+    def step_work(power):
+        formula = "(k + x)"
+        for _ in range(power):
+            formula = f"({formula} + {formula})"
+        examiner = Examiner(plan_of(one_line(f"real x; integer K >= 1; show {formula} > 0 for k in 0..K")))
+        return examiner.estimate(10**6)
+
+    assert step_work(9) / step_work(7) == pytest.approx(4, rel=0.02)

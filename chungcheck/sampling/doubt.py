@@ -113,8 +113,9 @@ class _Search:
     def _screened(self) -> Result:
         """Guesses seldom meet a condition such as a positive definite mean. The ordinary search does."""
         if (left := self.latest - time.perf_counter()) > 0:
-            result = try_to_refute(self.experiment.denial(), Budget(left, _FINDING, self.budget.seed))
-            if result.simplest or time.perf_counter() < self.latest:
+            budget = Budget(0.75 * left, _FINDING, self.budget.seed, overtime=0.25 * left)
+            result = try_to_refute(self.experiment.denial(), budget)
+            if result.simplest or result.seconds < budget.seconds:
                 return result
         raise OutOfTime
 

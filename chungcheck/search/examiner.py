@@ -11,7 +11,7 @@ from chungcheck.domain.build import Chooser, DeadEnd, OutOfReach, build, follows
 from chungcheck.domain.linear import tidy
 from chungcheck.domain.plan import SHORT_LOOP, Plan
 from chungcheck.domain.room import Wish
-from chungcheck.language.claim import Key, Loop, Statement, Unknown
+from chungcheck.language.claim import Claim, Key, Loop, Statement, Unknown
 from chungcheck.language.links import Link
 from chungcheck.language.tree import Node, walk
 from chungcheck.numerics.evaluator import Meter
@@ -53,6 +53,19 @@ def nesting(plan: Plan, link: Link) -> int:
     return max(len(link.loops), *(deepest(node, link.loops, len(link.loops)) for node in link.nodes[:3]))
 
 
+def _step_operations(claim: Claim) -> int:
+    """In one step of every loop. The evaluator works a part out wherever it stands, and a `run` repeats many."""
+
+    @cache
+    def operations(node: Node) -> int:
+        if not (node.free and node.args):
+            return 0
+        afresh = node.op == "call" and not claim.lets[node.name].indexed
+        return 1 + sum(map(operations, node.args)) + (operations(claim.lets[node.name].body) if afresh else 0)
+
+    return sum(operations(line.condition) for line in claim.assumptions + claim.shows)
+
+
 class Examiner:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -67,7 +80,8 @@ class Examiner:
         self.refusals: dict[Statement | Unknown, None] = {}  # the lines that turned points away
         nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         loops = max(len(plan.signs.loops), 1)
-        self._step_work = 4_000 + 1_500 * sum(bool(node.free) for node in nodes) / loops
+        operations = max(sum(bool(node.free) for node in nodes), _step_operations(plan.claim))
+        self._step_work = 4_000 + 1_500 * operations / loops
         self._implied = follows_from_scalars(plan)
         self._nesting = max([1, *(nesting(plan, link) for link in plan.assumed + plan.shows)])
         self._most_steps = most_steps(plan)

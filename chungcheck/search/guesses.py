@@ -91,6 +91,7 @@ def _unplanned(examiner: Examiner, rng: random.Random, values: list[Fraction]) -
         try:
             outcome = certify(plan.claim, point, meter)
         except Missing as missing:
+            examiner.work += examiner.estimate(0) / 4
             key = missing.args[0]
             ends = (Fraction(end) if math.isfinite(end) else None for end in plan.signs.declared(key[0]))
             room = Room(next(ends), next(ends), integer=plan.claim.unknowns[key[0]].integer)
