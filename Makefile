@@ -30,7 +30,7 @@ lint: .venv/ready
 	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p chungcheck
 	cd build/installed && ../../$(BIN)/lint-imports --config ../../pyproject.toml
 
-.venv/ready: pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/ready: pyproject.toml .python-version
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --editable '.[test]'
 	touch $@

@@ -241,6 +241,6 @@ def objection(claim, point):
             variables = [(name, None) for name, unknown in claim.unknowns.items() if not unknown.sequence]
             if any(map(replay.outside, [*variables, *point, *replay.values])):
                 return "a value is outside its range"
-        except (NoValue, Circular):
+        except NoValue, Circular:
             return "a hypothesis is undefined, or a value is missing"
     return None if any(broken) else "no show fails"

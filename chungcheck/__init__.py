@@ -1,14 +1,11 @@
 """Certified counterexamples and tightness tables for convergence bounds."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from chungcheck.api import assert_holds, check, evaluate, load, parse
-    from chungcheck.evaluation import Evaluation
-    from chungcheck.language.claim import Claim
-    from chungcheck.language.errors import ClaimError
-    from chungcheck.result import Result
+# pytest imports this package on every run, so nothing is loaded until it is asked for.
+lazy from chungcheck.api import assert_holds, check, evaluate, load, parse
+lazy from chungcheck.evaluation import Evaluation
+lazy from chungcheck.language.claim import Claim
+lazy from chungcheck.language.errors import ClaimError
+lazy from chungcheck.result import Result
 
 __all__ = [
     "Claim",
@@ -21,11 +18,3 @@ __all__ = [
     "load",
     "parse",
 ]
-
-
-def __getattr__(name: str) -> object:
-    """pytest imports this package on every run, so nothing is loaded until it is asked for."""
-    if name not in __all__:
-        raise AttributeError(f"module 'chungcheck' has no attribute {name!r}")
-    module = "language.errors" if name == "ClaimError" else "api"
-    return getattr(import_module(f"chungcheck.{module}"), name)

@@ -8,17 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
 
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.limits import headroom
 
-Answer = TypeVar("Answer")
-
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def pool(jobs: int) -> ProcessPoolExecutor:
@@ -54,7 +51,7 @@ def _end_with_parent() -> None:
 
 
 @headroom()
-def guarded(task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimError:
+def guarded[Answer](task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimError:
     try:
         return task(claim)
     except ClaimError as error:
@@ -66,7 +63,7 @@ def guarded(task: Callable[[Claim], Answer], claim: Claim) -> Answer | ClaimErro
         )
 
 
-def each(
+def each[Answer](
     task: Callable[[Claim], Answer], claims: Sequence[Claim], jobs: int
 ) -> Iterator[tuple[int, Answer | ClaimError]]:
     """Each claim's position and answer, as they finish. One claim's failure leaves the others' answers."""

@@ -31,7 +31,7 @@ class Budget:
                 "seconds must be above 0, points a whole number from 1, and the seed not negative"
             )
 
-    def part(self, share: float) -> "Budget":
+    def part(self, share: float) -> Budget:
         points = math.ceil(self.points * share) if self.points < math.inf else math.inf
         return replace(self, seconds=self.seconds * share, points=points)
 

@@ -4,8 +4,10 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
+lazy from importlib.metadata import version  # slow to import
 
 from chungcheck.options import COUNT, MINUTES, SECONDS, SEED
+lazy from chungcheck import commands
 
 _EXIT = "Exit status: 0 if every claim is as expected, 1 if one is not, 2 for bad input."
 _FUZZ_EXIT = "Exit status: 1 for an unexpected verdict that no earlier run reported, 2 for bad input, else 0."
@@ -17,7 +19,6 @@ _REPLAY_EXIT = (
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *ignored: object, **also: object) -> None:
-        from importlib.metadata import version  # slow to import
 
         print(f"chungcheck {version('chungcheck')}")
         parser.exit()
@@ -100,7 +101,6 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads only slow its import
-    from chungcheck import commands
 
     try:
         return commands.run(options)

@@ -8,17 +8,28 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 from chungcheck import batch, catalogue, sources
-from chungcheck.batch import Answer
 from chungcheck.budget import Budget, budget_for
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.limits import headroom
-
-if TYPE_CHECKING:
-    from chungcheck.result import Result
+lazy from chungcheck.campaign.night import Night
+lazy from chungcheck.checking import check_claim
+lazy from chungcheck.report import terminal
+lazy from chungcheck.report.contents import Contents
+lazy from chungcheck.report.dossier import compile_dossier
+lazy from chungcheck.report.files import files_of
+lazy from chungcheck.report.folder import Folder
+lazy from chungcheck.report.fuzzed import Fuzzed
+lazy from chungcheck.report.replay import replay_point, replay_saved
+lazy from chungcheck.report.sharpness import describe_sharpening, sharpening_json, sharpness_table
+lazy from chungcheck.report.terminal import describe_claim, table
+lazy from chungcheck.result import Result
+lazy from chungcheck.sharpen import sharpen
 
 _DETAILED = 3  # with more claims than this, only the unexpected ones are given in full
 
@@ -63,7 +74,7 @@ class _Command:
         self.errors.append(error)
         self.status = 2
 
-    def without_errors(self, answers: Iterable[Answer | ClaimError]) -> list[Answer]:
+    def without_errors[Answer](self, answers: Iterable[Answer | ClaimError]) -> list[Answer]:
         kept = []
         for answer in answers:
             if isinstance(answer, ClaimError):
@@ -81,13 +92,12 @@ class _Command:
         pins = _assignments(getattr(self.options, "pin", ()))
         return [sources.pinned(claim, pins) for claim in found] if pins else found
 
-    def answers(self, task: Callable[[Claim], Answer], claims: list[Claim], bar: bool = True) -> list[Answer]:
+    def answers[Answer](
+        self, task: Callable[[Claim], Answer], claims: list[Claim], bar: bool = True
+    ) -> list[Answer]:
         finished: Iterable[tuple[int, Answer | ClaimError]]
         finished = batch.each(task, claims, self.options.jobs or batch.cores())
         if bar and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import track
-
             finished = track(finished, "Checking", len(claims), console=Console(stderr=True), transient=True)
         return self.without_errors(answer for _, answer in sorted(finished, key=lambda pair: pair[0]))
 
@@ -97,13 +107,12 @@ class _Command:
             len(claims), options.seconds, options.points, options.seed, getattr(options, "prove", False)
         )
 
-    def conclude(self, results: list["Result"]) -> None:
+    def conclude(self, results: list[Result]) -> None:
         for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
             print(f"warning: {warning}", file=sys.stderr)
         self.status = self.status or int(not all(result.as_expected for result in results))
 
     def do_check(self) -> None:
-        from chungcheck.checking import check_claim
 
         claims = self.claims()
         results = self.answers(partial(check_claim, budget=self.budget(claims)), claims)
@@ -111,15 +120,11 @@ class _Command:
         if self.options.json:
             print(json.dumps({"results": [result.to_json() for result in results]}, indent=1))
         elif results:
-            from chungcheck.report import terminal
-
             every = self.options.verbose or len(results) <= _DETAILED
             parts = [terminal.describe(result) for result in results if every or not result.as_expected]
             print(*parts, *([terminal.summary(results)] if len(results) > 1 else []), sep="\n\n")
 
     def do_sharpen(self) -> None:
-        from chungcheck.report.sharpness import describe_sharpening, sharpening_json, sharpness_table
-        from chungcheck.sharpen import sharpen
 
         options, claims = self.options, self.claims()
         if not options.sources:
@@ -137,12 +142,6 @@ class _Command:
             )
 
     def do_report(self) -> None:
-        from chungcheck.report import terminal
-        from chungcheck.report.contents import Contents
-        from chungcheck.report.dossier import compile_dossier
-        from chungcheck.report.files import files_of
-        from chungcheck.report.folder import Folder
-        from chungcheck.report.fuzzed import Fuzzed
 
         options, claims = self.options, self.claims()
         if not claims:
@@ -157,7 +156,6 @@ class _Command:
         print(terminal.summary(results), f"The page is {folder.path / 'index.html'}", sep="\n\n")
 
     def do_replay(self) -> None:
-        from chungcheck.report.replay import replay_point, replay_saved
 
         options, values = self.options, _assignments(self.options.values)
         if options.source.lower().endswith(".json"):
@@ -171,7 +169,6 @@ class _Command:
         self.status = int(not all(replay.passed for replay in replays))
 
     def do_fuzz(self) -> None:
-        from chungcheck.campaign.night import Night
 
         options, claims = self.options, self.claims()
         if not claims:
@@ -185,7 +182,6 @@ class _Command:
         self.status = 130 if night.interrupted else self.status or int(bool(summary.alarms))
 
     def do_show(self) -> None:
-        from chungcheck.report.terminal import describe_claim
 
         print(*map(describe_claim, self.claims()), sep="\n\n")
 
@@ -195,8 +191,6 @@ class _Command:
         if self.options.json:
             print(json.dumps({"claims": rows}, indent=1))
         else:
-            from chungcheck.report.terminal import table
-
             print(
                 table(
                     [(row["id"], row["expect"] or "", row["title"]) for row in rows],

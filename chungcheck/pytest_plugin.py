@@ -1,4 +1,7 @@
-"""Collects `.claim` files, one test a claim. It imports the rest of the package only if there is one."""
+"""Collects `.claim` files, one test a claim. It imports the rest of the package only if there is one.
+
+`lazy import` would not do that: pytest reads every name of a plugin's module.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ClaimFile | None":
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimFile | None:
     return ClaimFile.from_parent(parent, path=file_path) if file_path.suffix == ".claim" else None
 
 
@@ -34,7 +37,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 
 
 class ClaimFile(pytest.File):
-    def collect(self) -> Iterator["ClaimItem"]:
+    def collect(self) -> Iterator[ClaimItem]:
         from chungcheck.language.errors import ClaimError
         from chungcheck.language.limits import headroom
         from chungcheck.sources import claims_in
@@ -48,7 +51,7 @@ class ClaimFile(pytest.File):
 
 
 class ClaimItem(pytest.Item):
-    def __init__(self, *, claim: "Claim", **options: Any) -> None:
+    def __init__(self, *, claim: Claim, **options: Any) -> None:
         super().__init__(**options)
         self.claim = claim
 

@@ -92,7 +92,7 @@ def recertified(claim: Claim, values: Values) -> Result | None:
     started = perf_counter()
     try:
         outcome = certify(claim, read_point(claim, values))
-    except (ClaimError, Missing):
+    except ClaimError, Missing:
         return None
     if outcome.status is not Status.VIOLATED:
         return None

@@ -135,7 +135,7 @@ def test_each_operation_is_pythons(op, a, b):
         with arithmetic.precision():
             try:
                 expected = (REFERENCE.get(op) or getattr(math, op))(*map(float, args))
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 with pytest.raises(Undefined):
                     getattr(arithmetic, op)(*map(exact, args))
             else:

@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
           cache: pip
       - run: pip install --editable '.[test]'
       # A cache cannot be overwritten, so each run has its own key and restores the newest.

@@ -14,14 +14,13 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest]
-        python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
       - name: Install what the tests of the page, the LaTeX and the cluster need
         if: runner.os == 'Linux'
@@ -32,4 +31,4 @@ jobs:
           .venv/bin/pip install --editable '.[browser,cluster]'
       - run: make test
       - run: make lint
-        if: runner.os == 'Linux' && matrix.python == '3.11'
+        if: runner.os == 'Linux'

@@ -1,17 +1,11 @@
 """Figures 1 and 2 of the Chung paper."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from chungcheck.audit.exhibit import Exhibit
 from chungcheck.audit.simulation import THETAS, best_p, exponent, simulate, slope
 from chungcheck.rates.ladder import horizons_to
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _METHODS = {"SGD": 2, "RR": 3}  # with their τ
 _POWERS = {"1": 1.0, "4/5": 4 / 5, "2/3": 2 / 3, "1/2": 1 / 2}

@@ -1,13 +1,9 @@
 """A table or a figure that is computed, not claimed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from chungcheck import batch
 from chungcheck.budget import Budget
 from chungcheck.language.claim import Claim
 from chungcheck.language.errors import ClaimError
 from chungcheck.language.points import exact_point
-
-if TYPE_CHECKING:
-    from chungcheck.result import Result
+lazy from chungcheck.checking import check_claim
+lazy from chungcheck.result import Result
+lazy from chungcheck.saved import recertified
 
 Json = dict[str, Any]
 
@@ -45,7 +45,7 @@ def run_slice(piece: Slice) -> Harvest | ClaimError:
         return batch.guarded(lambda _: _harvest(piece), piece.claim)
 
 
-def _standing(result: "Result") -> str:
+def _standing(result: Result) -> str:
     """A wide search is bound to meet runs too long to certify. That says nothing of the claim."""
     obstacle = result.obstacle
     if result.verdict != "undecided":
@@ -58,8 +58,6 @@ def _standing(result: "Result") -> str:
 
 
 def _harvest(piece: Slice) -> Harvest:
-    from chungcheck.checking import check_claim
-    from chungcheck.saved import recertified
 
     again = recertified(piece.claim, piece.saved) if piece.saved is not None else None
     result = again or check_claim(piece.claim, piece.budget)

@@ -53,6 +53,6 @@ class MeanValueRun(LeapingRun):
                 if name in wide:
                     slope = self.arithmetic.inexact(self.value(partial, {**scope, **balls}))
                     total += slope * (wide[name] - centres[name])
-        except (Undefined, Unresolved):  # a kink lies inside a ball
+        except Undefined, Unresolved:  # a kink lies inside a ball
             return plain
         return total if total.rad() < plain.rad() else plain

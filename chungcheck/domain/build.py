@@ -55,7 +55,7 @@ def build(plan: Plan, choose: Chooser, meter: Meter | None = None, elements: boo
         with builder.arithmetic.precision(), suppress(Unresolved):
             try:
                 return builder.visit(elements)
-            except (Undefined, Cycle):
+            except Undefined, Cycle:
                 raise DeadEnd from None
             except OutOfSteps:
                 break

@@ -41,12 +41,12 @@ def key_of(node: Node) -> Key:
     return node.name, offset(node.args[0]) if node.args else None
 
 
-def plan_of(claim: Claim) -> "Plan":
+def plan_of(claim: Claim) -> Plan:
     return _cached(claim, id(claim))  # equal claims may stand at different places in different files
 
 
 @lru_cache(maxsize=32)
-def _cached(claim: Claim, identity: int) -> "Plan":
+def _cached(claim: Claim, identity: int) -> Plan:
     return Plan(claim)
 
 

@@ -97,7 +97,9 @@ class Expressions:
             case "chain":
                 sides = [self.number(side, scope) for side in parts[::2]]
                 relations = [RELATIONS.get(part.children[0], str(part.children[0])) for part in parts[1::2]]
-                return reduce(lambda a, b: apply("and", a, b), map(apply, relations, sides, sides[1:]))
+                return reduce(
+                    lambda a, b: apply("and", a, b), map(apply, relations, sides[:-1], sides[1:], strict=True)
+                )
             case "if":
                 return apply(
                     "if", self.condition(parts[0], scope), *(self.number(p, scope) for p in parts[1:])

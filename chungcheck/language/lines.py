@@ -60,13 +60,13 @@ class Line:
             return self.label
         return next((word for word in re.findall(r"\w+", self.text) if word not in DECLARATIONS), "")
 
-    def skip(self, end: int) -> "Line":
+    def skip(self, end: int) -> Line:
         return replace(self, text=re.sub(r"\S", " ", self.text[:end]) + self.text[end:])
 
-    def skip_word(self) -> "Line":
+    def skip_word(self) -> Line:
         return self.skip(self.text.index(self.next_word) + len(self.next_word))
 
-    def opened(self) -> "Line":
+    def opened(self) -> Line:
         """With its keyword and label read."""
         keyword = self.next_word
         if keyword not in KEYWORDS:

@@ -31,7 +31,7 @@ def read_number(value: Fraction | int | float | str) -> Fraction:
     try:
         if abs(int(text.lower().partition("e")[2] or 0)) <= 10 * limits.LITERAL_DIGITS:
             return Fraction(text)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         pass
     raise ClaimError(f"`{text[:40]}` is not an exact number", hint="write it as 2, 1/3, 0.25 or 1e-6")
 

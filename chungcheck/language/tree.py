@@ -3,8 +3,6 @@
 Equal trees are one object, so comparing, hashing and sharing sub-expressions cost nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache, partial

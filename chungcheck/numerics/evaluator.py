@@ -149,7 +149,7 @@ class Evaluator(ABC):
                 if node.kind not in EMPTY_FOLD:
                     raise Undefined(f"an empty {node.kind}")
                 return fmpq(EMPTY_FOLD[node.kind])
-            if span.start != known_start or any(map(is_not, map(scope.get, outer), known_outer)):
+            if span.start != known_start or any(map(is_not, map(scope.get, outer), known_outer, strict=True)):
                 known_start, known_outer, known = span.start, [scope[n] for n in outer], []
             # A term may read an element whose recursion runs this very fold, over fewer terms.
             totals = known

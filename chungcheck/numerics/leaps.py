@@ -77,7 +77,7 @@ class LeapingRun(Run):
                 return None
             periods = [self.arithmetic.whole(self.value(node)) or 0 for node in system.periods]
             begin = max([0, *(int(self.arithmetic.ceil(self.value(node)).p) for node in system.switches)])
-        except (Undefined, Unresolved):  # an `if` may never reach it
+        except Undefined, Unresolved:  # an `if` may never reach it
             return None
         period = math.lcm(*periods)
         stride = period * -(-_LEAST_STRIDE // period) if period else end
@@ -118,8 +118,11 @@ class LeapingRun(Run):
         indices = range(route.begin, route.begin + route.stride)
         constant = probe.after([ZERO for _ in axes], indices)
         images = [probe.after([ONE if row == axis else ZERO for row in axes], indices) for axis in axes]
-        return [*([*map(self.arithmetic.sub, image, constant), ZERO] for image in images), [*constant, ONE]]
+        return [
+            *([*map(self.arithmetic.sub, image, constant, strict=True), ZERO] for image in images),
+            [*constant, ONE],
+        ]
 
     def _times(self, matrix: list[Column], vector: Column) -> Column:
         add, mul = self.arithmetic.add, self.arithmetic.mul
-        return [reduce(add, map(mul, row, vector)) for row in zip(*matrix, strict=True)]
+        return [reduce(add, map(mul, row, vector, strict=True)) for row in zip(*matrix, strict=True)]

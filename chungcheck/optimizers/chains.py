@@ -16,7 +16,7 @@ class Chain:
     moves: Sequence[Sequence[Number]] | None = None
 
     @staticmethod
-    def uniform(count: int, one: Number) -> "Chain":
+    def uniform(count: int, one: Number) -> Chain:
         """IID draws, in the kind of number that `one` is."""
         return Chain([one / count] * count)
 

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+lazy from mpmath import mp  # reading a claim does not need it
+
 Number = Any
 
 
@@ -24,7 +26,6 @@ def _call(function: str, plain: Callable[..., Number] | None, *args: Number) -> 
             return arg.call(function, *args)
     if plain:
         return plain(*args)
-    from mpmath import mp  # reading a claim does not need it
 
     return getattr(mp, function)(*map(mp.convert, args))
 
@@ -94,24 +95,24 @@ class Vector:
     def __getitem__(self, index: int) -> Number:
         return self.entries[index]
 
-    def __add__(self, other: "Vector") -> "Vector":
+    def __add__(self, other: Vector) -> Vector:
         return Vector(a + b for a, b in zip(self, other, strict=True))
 
-    def __sub__(self, other: "Vector") -> "Vector":
+    def __sub__(self, other: Vector) -> Vector:
         return Vector(a - b for a, b in zip(self, other, strict=True))
 
-    def __neg__(self) -> "Vector":
+    def __neg__(self) -> Vector:
         return Vector(-a for a in self)
 
-    def __mul__(self, factor: Number) -> "Vector":
+    def __mul__(self, factor: Number) -> Vector:
         return Vector(factor * a for a in self)
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: Number) -> "Vector":
+    def __truediv__(self, divisor: Number) -> Vector:
         return Vector(divided(a, divisor) for a in self)
 
-    def __matmul__(self, other: "Vector") -> Number:
+    def __matmul__(self, other: Vector) -> Number:
         return total(a * b for a, b in zip(self, other, strict=True))
 
     def norm(self) -> Number:

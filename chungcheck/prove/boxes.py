@@ -34,7 +34,7 @@ class _OnBox(Evaluator):
                 self.value(statement.condition, scope) is truth for scope in self.instances(statement.loops)
             )
             return all(results) if truth else any(results)
-        except (Undefined, Unresolved, OutOfSteps):
+        except Undefined, Unresolved, OutOfSteps:
             return False
 
 
@@ -67,7 +67,7 @@ def _hull(claim: Claim, balls: Balls) -> Box | None:
 def _ends(claim: Claim, box: Box, node: Node, balls: Balls) -> tuple[Fraction, Fraction] | None:
     try:
         return balls.ends(_OnBox(claim, box, balls).value(node))
-    except (Undefined, Unresolved, OutOfSteps):
+    except Undefined, Unresolved, OutOfSteps:
         return None
 
 

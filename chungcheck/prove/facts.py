@@ -93,5 +93,5 @@ def enclose_constants(algebra: Algebra) -> None:
                 try:
                     known[index] = getattr(balls, function)(*map(value, args))
                     algebra.known.bound(symbol, *balls.ends(known[index]))
-                except (Undefined, Unresolved):
+                except Undefined, Unresolved:
                     continue

@@ -1,7 +1,5 @@
 """Polynomial inequalities, joined by `and` and `or` alone. So replacing a part by `YES` only weakens a formula."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field

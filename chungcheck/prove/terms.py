@@ -1,7 +1,5 @@
 """Rational functions of numbered symbols."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any

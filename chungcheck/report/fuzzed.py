@@ -41,5 +41,5 @@ class Fuzzed:
                 for record in document["results"]
             }
             return cls(int(document["campaign"]["runs"]), float(document["campaign"]["seconds"]), claims)
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             raise ClaimError(f"{path} is not the output of `chungcheck fuzz --json`") from None

@@ -115,7 +115,7 @@ class Typesetter:
             left, op, right = self._pieces(args[0]), args[1].op, self._pieces(args[1].args[1])
         else:
             contexts = (level + 1, level) if op == "implies" else (level, level + 1)
-            left, right = map(self._pieces, args, contexts)
+            left, right = map(self._pieces, args, contexts, strict=True)
         joint = (
             self.out.words(f" {op} ") if op in ("and", "or") else self._sign("⟹" if op == "implies" else op)
         )

@@ -96,14 +96,14 @@ def _bound(samples: Samples, mean: Mean) -> float:
     try:
         bound = float(samples.of(mean.bound)[0])
         return bound if abs(bound) > 1e-290 or samples.value(mean.bound) == 0 else math.nan
-    except (Undefined, Unresolved, Missing):
+    except Undefined, Unresolved, Missing:
         return math.nan
 
 
 def _checked(samples: Samples, mean: Mean) -> Array | None:
     try:
         values = samples.of(mean.sample)
-    except (Undefined, Unresolved, Missing):
+    except Undefined, Unresolved, Missing:
         return None
     if mean.is_probability and not np.isin(values, (0, 1)).all():
         raise ClaimError("`tail` must be 0 or 1 on each run", mean.show.place)

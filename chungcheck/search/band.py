@@ -44,7 +44,7 @@ def band_of(horizon: float) -> tuple[int, int]:
     return ends[place] + 1, ends[place + 1]
 
 
-def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> list["Band"]:
+def bands_for(screen: Screen, rng: np.random.Generator, wide: bool = False) -> list[Band]:
     plan, low = screen.plan, 0.0
     high = float(EDGES[-1] if screen.points.streams.all or plan.horizons else 0)
     high = limits.HORIZON if wide and high else high
@@ -71,7 +71,7 @@ class Band:
         shortest: int,
         longest: int,
         rng: np.random.Generator,
-        below: "Band | None" = None,
+        below: Band | None = None,
         alone: bool = False,
         spreads: tuple[int, ...] = SPREADS,
     ) -> None:

@@ -23,7 +23,7 @@ class Record:
     horizon: float
     reach: float
     column: Array
-    earlier: "Record | None"  # one that was clearly less tight, in case the certifier disagrees with this one
+    earlier: Record | None  # one that was clearly less tight, in case the certifier disagrees with this one
 
 
 class Records:

@@ -16,6 +16,7 @@ from chungcheck.search.examiner import Examiner
 from chungcheck.search.guesses import at_corners, at_simple_values
 from chungcheck.search.records import Records
 from chungcheck.search.suspects import Find, Suspects
+lazy from chungcheck.search.draws import drawn  # Hypothesis is slow to import
 
 _CORNERS = 2  # they find three faults in ten; a third would cost the others as much as it saves
 _FIRST_ROUND, _DRAWS = 1e8, 0.03  # after so much work, this share of it goes to exact draws
@@ -97,7 +98,6 @@ class Search:
         return batch.inputs[:, np.argmax(suspicion)].copy() if suspicion.any() else None
 
     def _draw(self) -> Find | None:
-        from chungcheck.search.draws import drawn  # Hypothesis is slow to import
 
         before = self.examiner.work
         outcome = (

@@ -13,9 +13,9 @@ class Untraceable(TypeError):
     """Python asked for the value of a number that has none yet."""
 
 
-def _binary(method: Callable[["Traced", "Traced"], "Traced"]) -> Callable[["Traced", Number], "Traced"]:
+def _binary(method: Callable[[Traced, Traced], Traced]) -> Callable[[Traced, Number], Traced]:
     @wraps(method)
-    def converted(self: "Traced", other: Number) -> Number:
+    def converted(self: Traced, other: Number) -> Number:
         return method(self, traced(other)) if isinstance(other, _NUMBERS) else NotImplemented
 
     return converted
@@ -44,7 +44,7 @@ class Traced(Symbolic):
     def rational(self) -> Fraction | None:
         return self.terms.get(ONE, Fraction(0)) if self.terms.keys() <= {ONE} else None
 
-    def _scaled(self, factor: Fraction) -> "Traced":
+    def _scaled(self, factor: Fraction) -> Traced:
         return Traced({atom: weight * factor for atom, weight in self.terms.items()})
 
     def _factored(self) -> tuple[Fraction, Node]:
@@ -53,20 +53,20 @@ class Traced(Symbolic):
         return next(((weight, atom) for atom, weight in self.terms.items()), (Fraction(0), ZERO))
 
     @classmethod
-    def call(cls, function: str, *args: Number) -> "Traced":
+    def call(cls, function: str, *args: Number) -> Traced:
         nodes = [traced(arg).node for arg in args]
         if function == "if_zero":
             return traced(nodes[1] if nodes[0] is ZERO else choose(apply("=", nodes[0], 0), *nodes[1:]))
         return traced(apply(function, *nodes))
 
     @_binary
-    def __add__(self, other: "Traced") -> "Traced":
+    def __add__(self, other: Traced) -> Traced:
         return Traced(
             {a: self.terms.get(a, Fraction(0)) + other.terms.get(a, 0) for a in self.terms | other.terms}
         )
 
     @_binary
-    def __mul__(self, other: "Traced") -> "Traced":
+    def __mul__(self, other: Traced) -> Traced:
         for first, second in ((self, other), (other, self)):
             if first.rational is not None:
                 return second._scaled(first.rational)
@@ -74,21 +74,21 @@ class Traced(Symbolic):
         return Traced({apply("pow", left, 2) if left is right else apply("mul", left, right): a * b})
 
     @_binary
-    def __truediv__(self, other: "Traced") -> "Traced":
+    def __truediv__(self, other: Traced) -> Traced:
         if other.rational:
             return self._scaled(1 / other.rational)
         return traced(apply("div", self.node, other.node))
 
     @_binary
-    def __pow__(self, other: "Traced") -> "Traced":
+    def __pow__(self, other: Traced) -> Traced:
         if other.rational in (0, 1, 2):
             return (traced(1), self, self * self)[int(other.rational)]
         return traced(apply("pow", self.node, other.node))
 
-    def __neg__(self) -> "Traced":
+    def __neg__(self) -> Traced:
         return self._scaled(Fraction(-1))
 
-    def __abs__(self) -> "Traced":
+    def __abs__(self) -> Traced:
         weight, atom = self._factored()
         return Traced({atom if atom is ONE else apply("abs", atom): abs(weight)})
 
