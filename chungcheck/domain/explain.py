@@ -3,7 +3,7 @@
 from chungcheck.domain.linear import offset
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.sequences import Sequence
-from chungcheck.domain.signs import reads
+from chungcheck.domain.signs import reads, reads_of
 from chungcheck.domain.solve import Bound
 from chungcheck.language.claim import Statement, key_text
 from chungcheck.language.printing import Printer
@@ -53,7 +53,7 @@ def loose_ends(plan: Plan) -> list[str]:
     """A show that reads one element past the end of its recursion is false for a trivial reason."""
     printer, warnings = Printer(plan.claim), []
     for link in plan.shows:
-        for node, loops in reads(link.nodes, link.loops):
+        for node, loops in reads_of(link):
             sequence, index = plan.sequences[node.name], plan.signs.extreme(node.args[0], 1, loops)
             if link.statement and not _is_bounded(plan, sequence, node.name, index):
                 element = f"{node.name}[{printer.expression(index)}]"
@@ -62,7 +62,7 @@ def loose_ends(plan: Plan) -> list[str]:
 
 
 def _is_bounded(plan: Plan, sequence: Sequence, name: str, index: Node) -> bool:
-    assumed = [(n, loops) for k in plan.assumed for n, loops in reads(k.nodes, k.loops) if n.name == name]
+    assumed = [(n, loops) for k in plan.assumed for n, loops in reads_of(k) if n.name == name]
     if not assumed:  # a lemma about any sequence reads it inside sums, or more than once
         shown = [n for link in plan.shows for n, _ in reads(link.nodes) if n.name == name]
         alone = len(shown) == 1 and any(link.ordered[0] is shown[0] for link in plan.shows)

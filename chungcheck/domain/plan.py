@@ -9,7 +9,7 @@ from itertools import product
 from chungcheck.domain import scalars
 from chungcheck.domain.linear import linear, offset, tidy
 from chungcheck.domain.sequences import Rules, Sequence
-from chungcheck.domain.signs import INF, Signs, as_float, reads
+from chungcheck.domain.signs import INF, Signs, as_float, reads, reads_of
 from chungcheck.domain.solve import Bound
 from chungcheck.language import limits
 from chungcheck.language.claim import Claim, Key, Loop, Range
@@ -130,7 +130,7 @@ class Plan:
     def is_sparse(self) -> bool:
         """Whether short runs read far elements, such as b[k + 1e6]. A sweep would pass all those between."""
         signs, everything = self.signs, self.assumed + self.shows
-        found = (read for link in everything for read in reads(link.nodes, link.loops))
+        found = (read for link in everything for read in reads_of(link))
         indices = [signs.extreme(node.args[0], 1, loops) for node, loops in found]
         # A horizon may grow up to a fixed index, but does not catch up with one that moves.
         moving = [index for index in indices if index.op != "num" or not self.horizons]
@@ -224,9 +224,7 @@ class Plan:
     def _measure(self, sequence: Sequence, everything: list[Link]) -> None:
         """Find the indices that are read, and which of them no rule can reach."""
         signs, name = self.signs, sequence.unknown.name
-        found = [
-            (n.args[0], loops) for k in everything for n, loops in reads(k.nodes, k.loops) if n.name == name
-        ]
+        found = [(n.args[0], loops) for k in everything for n, loops in reads_of(k) if n.name == name]
         lows, highs = ([signs.extreme(index, sign, loops) for index, loops in found] for sign in (-1, 1))
         lowest = int(max(0, min((signs.interval(low)[0] for low in lows), default=0)))
         starts = [offset(rule.ends[0]) for rule in sequence.rules]

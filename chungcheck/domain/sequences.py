@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from chungcheck.domain.linear import linear, offset, tidy, total
 from chungcheck.domain.scalars import consequences
-from chungcheck.domain.signs import INF, Interval, Signs, reads
+from chungcheck.domain.signs import INF, Interval, Signs, reads, reads_of
 from chungcheck.domain.solve import Bound, solve, solve_numerically
 from chungcheck.language.claim import Loop, Range, Unknown
 from chungcheck.language.links import Link
@@ -115,7 +115,7 @@ class Rules:
     def _for_newest(self, link: Link) -> Rule | None:
         order = list(self.sequences)
         targets = []
-        for node, loops in reads(link.nodes, link.loops):
+        for node, loops in reads_of(link):
             index = self.signs.extreme(node.args[0], 1, loops[len(link.loops) :])
             form = linear(index)
             moving = bool(index.free) if link.loops else index.op != "num"

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 from chungcheck.domain.linear import linear, tidy, total
 from chungcheck.language.claim import Loop, Range
@@ -155,6 +156,12 @@ def reads(roots: Iterable[Node], loops: Sequence[Loop] = ()) -> Iterator[tuple[N
             stack += [(arg, around) for arg in node.args[: 2 if node.op == "fold" else None]]
             if node.op == "fold":
                 stack.append((node.args[2], (*around, Loop(node.name, node.args[0], node.args[1]))))
+
+
+@lru_cache(maxsize=1024)
+def reads_of(link: Link) -> tuple[tuple[Node, tuple[Loop, ...]], ...]:
+    """It is kept, because each sequence asks it of every link."""
+    return tuple(reads(link.nodes, link.loops))
 
 
 def _meet(a: Interval, b: Interval) -> Interval:

@@ -170,6 +170,7 @@ class Streams:
         for stream in streams.values():
             stream.stage = int(stream.backward)
         for _ in streams:
+            before = [stream.stage for stream in streams.values()]
             for name, stream in streams.items():
                 for other, low, high in needs[name]:
                     source, coupled = streams[other], (other, name) in depends
@@ -177,6 +178,8 @@ class Streams:
                         raise Unscreenable
                     stage = max(stream.stage, source.stage + (high > 0 and not coupled))
                     stream.stage = stage + (stage % 2 != stream.backward)
+            if before == [stream.stage for stream in streams.values()]:
+                break
         ordered: dict[str, Stream] = {}
 
         def visit(name: str, path: tuple[str, ...]) -> None:
