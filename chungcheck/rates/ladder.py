@@ -89,7 +89,7 @@ class Ladder:
     def reach(self, wanted: float) -> float:
         """The horizon that is wanted, or less if the claim or its cost forbids that. Nested sums cost K² or more."""
         rng, works = np.random.default_rng(0), []
-        points = self.drawn(rng, _PROBED, np.array([_PROBE]))
+        points = self.drawn(rng, _PROBED, np.array([_PROBE], float))
         for horizon in (_PROBE / 4, _PROBE / 2, _PROBE):
             points[self._given[self.growing]] = horizon
             works.append(self._fuel(horizon) - float(self._call(points)[0].min()) + 1)

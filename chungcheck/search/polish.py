@@ -22,7 +22,7 @@ _PATIENCE, _GAIN, _LIFETIME = 12, 0.003, 300
 def _knots(length: int, most: int) -> Array:
     """Where each element lies among the knots, which are closest at both ends."""
     places = np.unique(np.round((1 - np.cos(np.linspace(0, np.pi, most))) / 2 * (length - 1)))
-    places = np.arange(length) if length <= most else places
+    places = np.arange(length, dtype=float) if length <= most else places
     return np.interp(np.arange(length), places, np.arange(len(places)))
 
 
