@@ -149,3 +149,11 @@ def test_the_search_for_an_instance_keeps_to_the_time_that_is_left(clock, monkey
     run = "run sgd(step = 1/(k - k), steps = 2, expectation = sampled)"
     chungcheck.check(one_line(f"problem quadratic; {run}; show y[2] <= r0"), seconds=1)
     assert 0 < budgets[0].seconds + budgets[0].overtime <= 2  # the second that was given, and one more
+
+
+def test_an_undefined_show_takes_no_overtime(monkeypatch):
+    pilots, pilot = [], doubt._Search._pilot
+    monkeypatch.setattr(doubt._Search, "_pilot", lambda *args: pilots.append(args) or pilot(*args))
+    result = chungcheck.check(sampled("show y[K + 1] <= 1"), points=1)
+    assert (result.verdict, result.obstacle.status) == ("undecided", "undefined")
+    assert len(pilots) < 5

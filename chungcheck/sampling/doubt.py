@@ -86,7 +86,7 @@ class _Search:
         near: Point = {}
         tries = misses = 0
         while (tries * PILOT < self.budget.points and time.perf_counter() < self.deadline) or (
-            not self.best and tries < 2 * _GUESSES
+            not (self.best or self.examiner.undefined) and tries < 2 * _GUESSES  # there is no verdict yet
         ):
             tries += 1
             if tries == _GUESSES + 1 and not (self.best or self.unusable):
