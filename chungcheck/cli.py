@@ -19,7 +19,6 @@ _REPLAY_EXIT = (
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *ignored: object, **also: object) -> None:
-
         print(f"chungcheck {version('chungcheck')}")
         parser.exit()
 

@@ -113,7 +113,6 @@ class _Command:
         self.status = self.status or int(not all(result.as_expected for result in results))
 
     def do_check(self) -> None:
-
         claims = self.claims()
         results = self.answers(partial(check_claim, budget=self.budget(claims)), claims)
         self.conclude(results)
@@ -125,7 +124,6 @@ class _Command:
             print(*parts, *([terminal.summary(results)] if len(results) > 1 else []), sep="\n\n")
 
     def do_sharpen(self) -> None:
-
         options, claims = self.options, self.claims()
         if not options.sources:
             claims = [claim for claim in claims if claim.shows and not (claim.sampled or claim.expect)]
@@ -142,7 +140,6 @@ class _Command:
             )
 
     def do_report(self) -> None:
-
         options, claims = self.options, self.claims()
         if not claims:
             return
@@ -156,7 +153,6 @@ class _Command:
         print(terminal.summary(results), f"The page is {folder.path / 'index.html'}", sep="\n\n")
 
     def do_replay(self) -> None:
-
         options, values = self.options, _assignments(self.options.values)
         if options.source.lower().endswith(".json"):
             replays = replay_saved(Path(options.source), options.against, values)
@@ -169,7 +165,6 @@ class _Command:
         self.status = int(not all(replay.passed for replay in replays))
 
     def do_fuzz(self) -> None:
-
         options, claims = self.options, self.claims()
         if not claims:
             return
@@ -182,7 +177,6 @@ class _Command:
         self.status = 130 if night.interrupted else self.status or int(bool(summary.alarms))
 
     def do_show(self) -> None:
-
         print(*map(describe_claim, self.claims()), sep="\n\n")
 
     def do_list(self) -> None:

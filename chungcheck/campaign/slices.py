@@ -58,7 +58,6 @@ def _standing(result: Result) -> str:
 
 
 def _harvest(piece: Slice) -> Harvest:
-
     again = recertified(piece.claim, piece.saved) if piece.saved is not None else None
     result = again or check_claim(piece.claim, piece.budget)
     record, peaks = result.to_json(), result.peaks

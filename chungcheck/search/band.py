@@ -24,14 +24,8 @@ _MEMBERS = 32  # of a population
 _INHERIT = 0.75  # the chance that a population starts near a champion, and how far its members then lie
 _SCATTER = np.geomspace(0.002, 0.1, 3 * _MEMBERS // 4)
 _PROMOTE, _POLISH = 0.15, 0.18  # shares of the work
-_GROWN, _BEST = (
-    6,
-    0.7,
-)  # the polisher starts from a population of this age, or with this chance from a champion
-_SLIGHT, _RISE = (
-    1e-7,
-    1e-4,
-)  # gains in score: one that hints at a fault in longer runs, and one that is progress
+_GROWN, _BEST = 6, 0.7  # the polisher starts at a population of this age, or with this chance at a champion
+_SLIGHT, _RISE = 1e-7, 1e-4  # gains in score: a hint of a fault in longer runs, and progress
 _SETTLING, _OPENING = 2e7, 6e7  # amounts of work
 _BARREN = 16  # generations
 _TABLE_WORK = 20  # to set one entry of a table

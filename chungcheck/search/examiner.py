@@ -74,9 +74,7 @@ class Examiner:
         self.sample: Outcome | None = None  # an admitted point at which the claim holds
         self.out_of_reach = False  # whether some point was too long or too large to be decided
         self.undefined: Outcome | None = None
-        self.undecided: Outcome | None = (
-            None  # with a line that the certifier cannot settle; admitted, if any was
-        )
+        self.undecided: Outcome | None = None  # at a line of the claim; an admitted point, if any was
         self.refusals: dict[Statement | Unknown, None] = {}  # the lines that turned points away
         nodes = list(walk(*(node for link in plan.assumed + plan.shows for node in link.nodes)))
         loops = max(len(plan.signs.loops), 1)

@@ -98,7 +98,6 @@ class Search:
         return batch.inputs[:, np.argmax(suspicion)].copy() if suspicion.any() else None
 
     def _draw(self) -> Find | None:
-
         before = self.examiner.work
         outcome = (
             at_corners(self.examiner, self.tried, 2, far=True)

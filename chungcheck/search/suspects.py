@@ -111,9 +111,8 @@ class Suspects:
         if self._last and len(wishes) == len(self._last[0]) < _ROUNDED and wishes == self._last[0]:
             return self._last[1]
         outcome = self.examiner.examine(wishes, work)
-        self._last = (
-            (wishes, outcome) if outcome.line else None
-        )  # one without a line may only have lacked work
+        # An outcome without a line may only have lacked work.
+        self._last = (wishes, outcome) if outcome.line else None
         return outcome
 
     def close_call(self, band: Band, batch: Batch, work: float) -> Find | None:
