@@ -233,3 +233,10 @@ def test_the_work_of_certifying_counts_a_repeated_part_each_time():
         return examiner.estimate(10**6)
 
     assert step_work(9) / step_work(7) == pytest.approx(4, rel=0.02)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_show_that_is_defined_only_at_simple_values_is_refuted(seed):
+    names = "real x > 0; integer K >= 0; let s[k] = x; sequence a >= 0.5; sequence b in (0, 1)"
+    show = "show min(b[k]^a[k] for i in 1..k) < s[x*cos(pi*x)] for k in 0..K-1"  # x = 1/2, K = 2
+    assert chungcheck.check(one_line(f"{names}; {show}"), points=20_000, seed=seed).verdict == "refuted"

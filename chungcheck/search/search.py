@@ -70,7 +70,8 @@ class Search:
             _GUESSING, _GUESSING_A_SECOND * self.budget.seconds, _GUESSING_A_POINT * self.budget.points
         )
         in_vain = not (self.examiner.sample or (self.records and self.records.compared))
-        work = min(work * (10 if in_vain else 1), self._affordable())
+        # A show that is often undefined may have values only at simple points, as with a computed index.
+        work = min(work * (10 if in_vain or self.examiner.undefined else 1), self._affordable())
         outcome = at_simple_values(self.examiner, self.budget.seed, work)
         return Find(outcome) if outcome else None
 
