@@ -27,6 +27,7 @@ _LATER_STARTS = (0, 50, 300, 1500)
 # After a dead end, such as a step that overshoots 0, the same draw is tried with smaller elements.
 _REPAIRS = (Fraction(1), Fraction(1, 10**6), Fraction(0))
 _ELEMENT_DRAWS = 24  # a longer free sequence repeats its draws, to stay within Hypothesis's buffer
+_BITS = 1000  # a longer value gives way to an end of its room, so that values do not grow with each element
 _EDGES = (None, None, None, None, None, None, LOWEST, HIGHEST)
 _SCALES = tuple(Fraction(10) ** power for power in (0, 0, 0, 0, -1, -1, 1, -2, 2, -3, 3, -6))
 
@@ -59,6 +60,11 @@ class _Position:
             value = low + size * (abs(low) or 1)
         else:
             value = size if high is None else high - size * (abs(high) or 1)
+        if max(map(int.bit_length, value.as_integer_ratio())) > _BITS:  # as along a monotone sequence
+            if low is not None and not room.low_open:
+                return LOWEST
+            if high is not None and not room.high_open:
+                return HIGHEST
         return next((short for digits in (2, 4, 8, 16) if (short := rounded(value, digits)) in room), value)
 
 

@@ -6,15 +6,18 @@ import json
 import re
 import shutil
 import subprocess
+from fractions import Fraction
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
+from short_claims import one_line
 
 import chungcheck
 from chungcheck.budget import Budget
 from chungcheck.cli import main
 from chungcheck.meaning import meaning
+from chungcheck.report import words
 from chungcheck.report.notation import Latex, MathML
 from chungcheck.report.severity import severity
 from chungcheck.report.typeset import Typesetter
@@ -307,3 +310,18 @@ def test_the_whole_catalogue_is_well_formed_mathml():
         markup = "".join(line.formula for line in Typesetter(claim, MathML()).lines()).replace("<wbr>", "")
         tree = ElementTree.fromstring(f"<p>{markup}</p>")
         assert all(len(node) == arity[node.tag] for node in tree.iter() if node.tag in arity), claim.id
+
+
+def test_only_the_values_that_are_shown_are_written(monkeypatch):
+    written = []
+    monkeypatch.setattr(words, "number_text", lambda value: written.append(value) or str(value))
+    point = {("a", k): Fraction(k) for k in range(1000)}
+    text = words.point_text(one_line("sequence a; show a[0] > 0"), point)
+    assert text.endswith("a[5] = 5, ... (1,000 elements of a in all), a[999] = 999")
+    assert written == [0, 1, 2, 3, 4, 5, 999]
+
+
+def test_a_sequence_that_only_an_empty_sum_names_is_not_drawn(tmp_path):
+    show = "show sum(a[k] for k in 0..9) + sum(b[k] for k in 1..0) <= 10"
+    assert report(tmp_path, f"claim c\nsequence a, b in [0, 1]\n{show}") == 0
+    assert "data:image/svg+xml" in read(tmp_path / "out/index.html")

@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import HealthCheck, Phase, find, given, settings
 from hypothesis import strategies as st
+from short_claims import one_line
 
 import chungcheck
 from chungcheck import catalogue, strategies
@@ -102,3 +103,13 @@ def test_steps_follow_their_schedule_within_the_cap(schedule, parameters, data):
         for k, size in enumerate(map(mpmath.mpmathify, steps.sizes)):
             assert mpmath.almosteq(size, SCHEDULES[schedule](values, k), 1e-25, mpmath.mpf("1e-3000"))
             assert size <= cap(parameters) * (1 + mpmath.mpf(1e-40))
+
+
+@pytest.mark.parametrize("kind", ["nonincreasing sequence a > 0", "nondecreasing sequence a > 0"])
+def test_values_stay_short_along_a_long_monotone_sequence(kind):
+    @settings(max_examples=5, suppress_health_check=[HealthCheck.too_slow])
+    @given(strategies.points(one_line(f"{kind}; show a[k] > 0 for k in 0..3000")))
+    def short(point):
+        assert all(Fraction(1, 10**400) < value < 10**400 for value in point.values())
+
+    short()

@@ -105,9 +105,8 @@ def _along_the_run(claim: Claim, link: Link, point: Point, bits: int) -> tuple[l
     small = link.ordered[0]
     names = [*dict.fromkeys(node.name for node in walk(small) if node.op == "element")][:3]
     rows = measure.rows(10 * _LONGEST)
-    curves = [
-        Curve(name, [(row.index, row.values[name]) for row in rows if name in row.values]) for name in names
-    ]
+    series = {name: [(row.index, row.values[name]) for row in rows if name in row.values] for name in names}
+    curves = [Curve(name, points) for name, points in series.items() if points]  # an empty sum reads none
     if not (readings and curves and len(curves[0].points) > 1):
         return None
     first, last = (curves[0].points[end][0] for end in (0, -1))

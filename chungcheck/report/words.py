@@ -75,18 +75,19 @@ def where_text(claim: Claim, peak: Peak) -> str:
 
 
 def point_text(claim: Claim, point: Mapping[Key, Fraction], exact: bool = True) -> str:
-    parts, text = [], number_text if exact else _about
+    parts = []
     for name, group in groupby(named(claim, point).items(), key=lambda item: item[0].partition("[")[0]):
-        listed = [(key, text(value)) for key, value in group]
+        # An exact value may have thousands of digits, so it is written only if it is shown.
+        listed = [(key, value if exact else _about(value)) for key, value in group]
         items = listed if len(listed) <= _LISTED else _merged(name, listed)
         shown = items if len(items) <= _LISTED else [*items[: _LISTED - 2], items[-1]]
-        parts += [f"{key} = {value}" for key, value in shown]
+        parts += [f"{key} = {v if isinstance(v, str) else number_text(v)}" for key, v in shown]
         if shown is not items:
             parts.insert(-1, f"... ({len(listed):,} elements of {name} in all)")
     return ", ".join(parts)
 
 
-def _merged(name: str, elements: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _merged[V](name: str, elements: list[tuple[str, V]]) -> list[tuple[str, V]]:
     """With `a[1..75]` for neighbours that are equal."""
     indexed = [(int(key[len(name) + 1 : -1]), value) for key, value in elements]
     return [
@@ -95,7 +96,7 @@ def _merged(name: str, elements: list[tuple[str, str]]) -> list[tuple[str, str]]
     ]
 
 
-def equal_runs(elements: Iterable[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
+def equal_runs[V](elements: Iterable[tuple[int, V]]) -> Iterator[tuple[int, int, V]]:
     """The first index, the last index and the value of each stretch of neighbours that are equal."""
     for (_, value), group in groupby(
         enumerate(elements), key=lambda item: (item[1][0] - item[0], item[1][1])

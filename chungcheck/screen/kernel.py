@@ -17,7 +17,7 @@ from chungcheck.screen.streams import Streams
 from chungcheck.screen.vector import LANES, VECTOR_BYTES, constant
 
 Array = NDArray[np.float64]
-SURE_PACE = 6e8  # the fuel that even a slow claim burns in a second
+SURE_PACE = 5e8  # the fuel that even a slow claim burns in a second, with memory that is new to it
 _STREAM_BYTES = 2**28  # for all the streams that are kept whole
 _RING = 1024
 _REPAID = 100_000  # after this much fuel for each of its instructions, compiling a sweep would have paid
