@@ -1,5 +1,6 @@
 """A claim at one point that the user gives."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -49,7 +50,11 @@ def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Eval
         if worst and certify(claim, point).admitted:
             point = worst_case.worst_case(claim, point, bits)
         measure = Measure(claim, point, bits, _LONGEST_LISTED)
-        rough, outcome = Judge(measure.run).outcome(), certify(claim, point)
+        rough = outcome = certify(claim, point)
+        with suppress(
+            Missing
+        ):  # with too few digits, mpmath may ask for an element that the claim does not read
+            rough = Judge(measure.run).outcome()
         may_hold = rough.status is Status.HOLDS and outcome.status is Status.UNDECIDED
         readings = [
             reading

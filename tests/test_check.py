@@ -287,3 +287,10 @@ def test_a_survivor_says_where_doubles_overflowed():
 )
 def test_too_few_digits_do_not_make_a_point_hold(text, status):
     assert chungcheck.evaluate(one_line(text), {}).status == status
+
+
+def test_too_few_digits_do_not_make_a_point_incomplete():
+    claim = one_line("sequence a; show (if exp(1e-99) > 1 then a[0] else a[1]) > 0")
+    assert chungcheck.evaluate(claim, {"a[0]": -1}).status == "violated"
+    with pytest.raises(chungcheck.ClaimError, match=r"a\[0\]"):
+        chungcheck.evaluate(claim, {"a[1]": -1})
