@@ -51,9 +51,8 @@ def evaluate(claim: Claim, point: Point, bits: int, worst: bool = False) -> Eval
             point = worst_case.worst_case(claim, point, bits)
         measure = Measure(claim, point, bits, _LONGEST_LISTED)
         rough = outcome = certify(claim, point)
-        with suppress(
-            Missing
-        ):  # with too few digits, mpmath may ask for an element that the claim does not read
+        # With too few digits, mpmath may ask for an element that the claim does not read.
+        with suppress(Missing):
             rough = Judge(measure.run).outcome()
         may_hold = rough.status is Status.HOLDS and outcome.status is Status.UNDECIDED
         readings = [
