@@ -240,3 +240,10 @@ def test_a_show_that_is_defined_only_at_simple_values_is_refuted(seed):
     names = "real x > 0; integer K >= 0; let s[k] = x; sequence a >= 0.5; sequence b in (0, 1)"
     show = "show min(b[k]^a[k] for i in 1..k) < s[x*cos(pi*x)] for k in 0..K-1"  # x = 1/2, K = 2
     assert chungcheck.check(one_line(f"{names}; {show}"), points=20_000, seed=seed).verdict == "refuted"
+
+
+@pytest.mark.parametrize("least", ["1e8", "1e300", "1e400"])
+@pytest.mark.parametrize("steps", ["", "assume a[k+1] <= a[k] for k in x..x + 1; "])
+def test_every_index_may_be_huge(least, steps):
+    claim = one_line(f"real x >= {least}; sequence a in [0, 2]; {steps}show a[x] < 1")
+    assert chungcheck.check(claim, points=2000).verdict == "refuted"

@@ -226,7 +226,8 @@ class Plan:
         signs, name = self.signs, sequence.unknown.name
         found = [(n.args[0], loops) for k in everything for n, loops in reads_of(k) if n.name == name]
         lows, highs = ([signs.extreme(index, sign, loops) for index, loops in found] for sign in (-1, 1))
-        lowest = int(max(0, min((signs.interval(low)[0] for low in lows), default=0)))
+        least = min((signs.interval(low)[0] for low in lows), default=0)
+        lowest = int(min(max(0, least), limits.HORIZON))  # it may be beyond the range of doubles
         starts = [offset(rule.ends[0]) for rule in sequence.rules]
         start = min((start or 0 for start in starts), default=lowest + 1)
         sequence.first = lift(lowest)
