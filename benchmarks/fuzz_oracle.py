@@ -77,7 +77,7 @@ def power(a, b):
     if a <= 0:
         return divide(a, a) if not a else power(-a, b) * (-1) ** (whole(b) % 2)
     if isinstance(a, Fraction) and isinstance(b, Fraction) and b.denominator == 1 and abs(b) < 100:
-        return a**b.numerator
+        return combine(operator.mul, a**b.numerator, Fraction(1))  # which rounds a long fraction
     return mp.exp(moderate(real(b) * log(a)))
 
 
