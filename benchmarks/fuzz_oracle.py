@@ -2,6 +2,7 @@
 
 import math
 import operator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 
@@ -188,14 +189,12 @@ class Replay:
                 continue
             for target, formula in [sides, sides[::-1]][: 2 if key[1] is None else 1]:
                 alone = target.op in ("var", "element") and target.name == key[0]
-                for scope in self.scopes(line.loops, {}) if alone else ():
-                    try:
+                with suppress(Circular):  # the end of a loop may read this very element
+                    for scope in self.scopes(line.loops, {}) if alone else ():
                         if self.key(target, scope) == key:
                             value = self.value(formula, scope)
                             self.equalities.add((number, *scope.values()))
                             return value
-                    except Circular:
-                        break
         raise NoValue
 
     def holds(self, number, line, scope):
