@@ -38,8 +38,11 @@ def combine(function, a, b):
         ):
             raise Unsure
         return result
-    result = function(a, b)
-    return result if (result.numerator * result.denominator).bit_length() < 100_000 else real(result)
+    return rounded_if_long(function(a, b))
+
+
+def rounded_if_long(x):
+    return x if (x.numerator * x.denominator).bit_length() < 100_000 else real(x)
 
 
 def sign(a, b=Fraction(0)):
@@ -78,7 +81,7 @@ def power(a, b):
     if a <= 0:
         return divide(a, a) if not a else power(-a, b) * (-1) ** (whole(b) % 2)
     if isinstance(a, Fraction) and isinstance(b, Fraction) and b.denominator == 1 and abs(b) < 100:
-        return combine(operator.mul, a**b.numerator, Fraction(1))  # which rounds a long fraction
+        return rounded_if_long(a**b.numerator)
     return mp.exp(moderate(real(b) * log(a)))
 
 

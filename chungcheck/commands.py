@@ -27,7 +27,6 @@ lazy from chungcheck.report.folder import Folder
 lazy from chungcheck.report.fuzzed import Fuzzed
 lazy from chungcheck.report.replay import replay_point, replay_saved
 lazy from chungcheck.report.sharpness import describe_sharpening, sharpening_json, sharpness_table
-lazy from chungcheck.report.terminal import describe_claim, table
 lazy from chungcheck.result import Result
 lazy from chungcheck.sharpen import sharpen
 
@@ -177,7 +176,7 @@ class _Command:
         self.status = 130 if night.interrupted else self.status or int(bool(summary.alarms))
 
     def do_show(self) -> None:
-        print(*map(describe_claim, self.claims()), sep="\n\n")
+        print(*map(terminal.describe_claim, self.claims()), sep="\n\n")
 
     def do_list(self) -> None:
         fields = ("id", "title", "source", "expect")
@@ -186,7 +185,7 @@ class _Command:
             print(json.dumps({"claims": rows}, indent=1))
         else:
             print(
-                table(
+                terminal.table(
                     [(row["id"], row["expect"] or "", row["title"]) for row in rows],
                     ("id", "expect", "title"),
                 )

@@ -3,7 +3,7 @@
 from chungcheck.domain.linear import offset
 from chungcheck.domain.plan import Plan
 from chungcheck.domain.sequences import Sequence
-from chungcheck.domain.signs import reads, reads_of
+from chungcheck.domain.signs import reads_of
 from chungcheck.domain.solve import Bound
 from chungcheck.language.claim import Statement, key_text
 from chungcheck.language.printing import Printer
@@ -64,7 +64,7 @@ def loose_ends(plan: Plan) -> list[str]:
 def _is_bounded(plan: Plan, sequence: Sequence, name: str, index: Node) -> bool:
     assumed = [(n, loops) for k in plan.assumed for n, loops in reads_of(k) if n.name == name]
     if not assumed:  # a lemma about any sequence reads it inside sums, or more than once
-        shown = [n for link in plan.shows for n, _ in reads(link.nodes) if n.name == name]
+        shown = [n for link in plan.shows for n, _ in reads_of(link) if n.name == name]
         alone = len(shown) == 1 and any(link.ordered[0] is shown[0] for link in plan.shows)
         return not alone or len(sequence.range) == 2
     if not any(rule.leads for rule in sequence.rules):
